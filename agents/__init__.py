@@ -1,0 +1,1 @@
+"""From detections or true positions to actions."""

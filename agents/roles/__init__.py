@@ -1,0 +1,1 @@
+"""Spotter and Chaser: state machines that decide what each kart does."""

@@ -1,0 +1,1 @@
+"""Recordings and labelled frames: formats, safe reading, labels, projection and splits."""

@@ -1,0 +1,68 @@
+"""What every command line shares: errors as messages, progress, and checked numbers."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from data.errors import UserError
+
+
+def run(main: Callable[[], int | None]) -> None:
+    """Run a command's `main`. SIGTERM unwinds it as Ctrl-C does, so that files are closed and children stopped."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        sys.exit(main())
+    except (UserError, OSError) as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        sys.exit(130)
+
+
+def parser(module: str, description: str | None) -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(f"python -m {module}", description=description, formatter_class=_Help)
+
+
+class _Help(argparse.ArgumentDefaultsHelpFormatter):
+    def _get_help_string(self, action: argparse.Action) -> str | None:
+        silent = action.default is None or action.default is False
+        return action.help if silent else super()._get_help_string(action)
+
+
+def number(kind: type, low: float, high: float = math.inf) -> Callable[[str], float]:
+    """An argparse type for a finite number within bounds."""
+
+    def parse(text: str) -> float:
+        value = kind(text)
+        if not (low <= value <= high and math.isfinite(value)):
+            bounds = f"at least {low}" if high == math.inf else f"between {low} and {high}"
+            raise argparse.ArgumentTypeError(f"must be {bounds}, not {text}")
+        return value
+
+    parse.__name__ = kind.__name__
+    return parse
+
+
+COUNT = number(int, 1)
+SEED = number(int, 0, 2**31 - 1)
+
+
+@contextmanager
+def progress(title: str, total: float, done: float = 0) -> Iterator[Callable[[float], None]]:
+    """Yield a function that advances a bar with the time left. Nothing is drawn unless stderr is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda amount: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+        task = bar.add_task(title, total=total, completed=done)
+        yield lambda amount: bar.advance(task, amount)

@@ -1,0 +1,44 @@
+"""The rink's geometry. A point on the ice is the complex number x + iz, in metres. Red attacks +z."""
+
+from __future__ import annotations
+
+import numpy as np
+
+STEP_SECONDS = 0.1
+GOAL_Z = 64.5
+GOAL_HALF_WIDTH = 10.5
+GOAL_BACK_Z = 79.3
+PUCK_RADIUS = 0.895
+PUCK_HEIGHT = 0.72
+PUCK_REST_Y = 0.37  # height of a resting puck's centre
+KICKOFF_SLOTS = ((-6.74 - 56.04j, -0.01 - 53.06j), (-6.54 + 55.07j, -0.05 + 52.18j))  # red, blue
+
+# One quarter of the boards, from the side to the end; the others are its mirror images.
+CORNER = np.array([45.99 + 40.41j, 39.99 + 52.31j, 33.99 + 58.24j, 21.98 + 64.35j])
+_EDGES = np.array([CORNER[0].real, *CORNER, 1j * CORNER[-1].imag])
+WALL_NORMALS = -1j * np.diff(_EDGES) / abs(np.diff(_EDGES))  # pointing out of the rink
+WALL_OFFSETS = (_EDGES[:-1] * WALL_NORMALS.conj()).real
+
+
+def nearest_wall(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each point's distance to the boards (negative outside them) and their outward normal there."""
+    gaps = WALL_OFFSETS - abs(points.real)[..., None] * WALL_NORMALS.real - abs(points.imag)[..., None] * WALL_NORMALS.imag
+    normal = WALL_NORMALS[gaps.argmin(-1)]
+    return gaps.min(-1), np.copysign(normal.real, points.real) + 1j * np.copysign(normal.imag, points.imag)
+
+
+def inside(points: np.ndarray, margin: float) -> np.ndarray:
+    """The points, moved where needed to lie `margin` metres within the boards."""
+    for _ in range(2):  # a point beyond a corner is outside two boards
+        gap, normal = nearest_wall(points)
+        points = points + normal * np.minimum(gap - margin, 0)
+    return points
+
+
+def random_points(rng: np.random.Generator, count: int, margin: float) -> np.ndarray:
+    return inside(rng.uniform(-46, 46, count) + 1j * rng.uniform(-GOAL_Z, GOAL_Z, count), margin)
+
+
+def outline() -> np.ndarray:
+    half = np.concatenate([CORNER, -CORNER.conj()[::-1]])
+    return np.concatenate([half, -half])

@@ -1,0 +1,1 @@
+"""Collects labelled frames: `python -m tournament.collect`."""

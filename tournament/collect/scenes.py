@@ -1,0 +1,84 @@
+"""The paper's collectors. Each stages a game and yields the controls for its next step, for ever."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import count
+
+import numpy as np
+
+from agents.roles.chaser import CHASER
+from agents.roles.spotter import SPOTTER
+from agents.roles.squad import Squad
+from agents.world import Puck, on_ice, read_karts, side_sign, unit
+from data import rink
+from tournament.engine.game import Controls, Game
+
+PLAYERS = 4
+ITEM_BOXES = np.array([23.67j, -23.67j, -33.29])
+_GRID = rink.inside((np.linspace(-42, 42, 9)[:, None] + 1j * np.linspace(-60, 60, 13)).ravel(), 2.0)
+_HEADINGS = (1, 1j, -1, -1j)
+_STEPS_AT_A_STOP = 5
+_STEPS_TO_RESET = 12
+# A reset is no kick-off: head for the puck, not for the middle.
+_SPOTTER = SPOTTER._replace(behaviours={**SPOTTER.behaviours, "kickoff": SPOTTER.behaviours["chase"]})
+
+Scene = Callable[[Game, np.random.Generator], Iterator[list[Controls]]]
+
+
+def _in_view(rng: np.random.Generator, origin: complex, heading: complex, near: float, far: float) -> complex:
+    distance = np.exp(rng.uniform(np.log(near), np.log(far)))
+    return complex(rink.inside(np.array(origin + heading * distance * np.exp(1j * rng.uniform(-1, 1))), 1.0))
+
+
+def zamboni(game: Game, rng: np.random.Generator) -> Iterator[list[Controls]]:
+    """Player 0 visits a grid with four headings. The other karts and the puck are thrown into its view."""
+    for stop in count():
+        tour = stop % (len(_GRID) * len(_HEADINGS))
+        if tour == 0:
+            order = rng.permutation(len(_GRID) * len(_HEADINGS))
+        cell, turn = divmod(order[tour], len(_HEADINGS))
+        point, heading = _GRID[cell], _HEADINGS[turn]
+        game.place_kart(0, point, heading)
+        focus = _in_view(rng, point, heading, 5, 25)
+        for player in range(1, PLAYERS):
+            spot = complex(rink.inside(np.array(_in_view(rng, point, heading, 3, 50)), 2.0))
+            game.place_kart(player, spot, unit(focus - spot) * np.exp(1j * rng.normal(0, 0.7)))
+        controls = [Controls(rng.uniform(-1, 1), rng.choice([0.0, 1.0]), fire=rng.random() < 0.15) for _ in range(PLAYERS)]
+        for _ in range(_STEPS_AT_A_STOP):
+            karts = read_karts(game.snapshot().team_state(int(rng.integers(2))), 1)
+            viewer = rng.integers(2)
+            puck = _in_view(rng, karts.position[0, viewer], karts.heading[0, viewer], 1.8, 80)
+            height = rng.uniform(0.5, 5) if rng.random() < 0.08 else rink.PUCK_REST_Y
+            game.place_puck(puck, height=height)
+            yield controls
+
+
+def _follow(game: Game, rng: np.random.Generator, with_chasers: bool) -> Iterator[list[Controls]]:
+    while True:
+        margin = 1.0 if rng.random() < 0.7 else 8.0
+        puck = complex(rink.inside(rink.random_points(rng, 1, 0) * rng.uniform(1, 1.3), margin)[0])
+        game.place_puck(puck, complex(*rng.normal(0, 6, 2)), rink.PUCK_REST_Y)
+        for player in range(PLAYERS):
+            spot = puck + rng.uniform(4, 16 if with_chasers else 40) * np.exp(2j * np.pi * rng.random())
+            if rng.random() < 0.15:  # so that bowling balls and cakes appear
+                spot = rng.choice(ITEM_BOXES) + complex(*rng.normal(0, 0.3, 2))
+            spot = complex(rink.inside(np.array(spot), 2.0))
+            game.place_kart(player, spot, unit(puck - spot) * np.exp(1j * rng.normal(0, 1.0)))
+        squads = [Squad([_SPOTTER, CHASER if with_chasers else _SPOTTER]) for _ in range(2)]
+        for _ in range(_STEPS_TO_RESET * (2 if with_chasers else 1)):
+            snapshot = game.snapshot()
+            actions = []
+            for team, squad in enumerate(squads):
+                states, sign = snapshot.team_state(team), side_sign(team)
+                squad.observe(states, read_karts(states, sign))
+                actions.append(squad.act(Puck.known(np.array([on_ice(snapshot.puck) * sign]), np.zeros(1))))
+            yield [Controls(**action, fire=rng.random() < 0.05) for pair in zip(*actions) for action in pair]
+
+
+SCENES: dict[str, Scene] = {
+    "zamboni": zamboni,
+    "spotter_gather": partial(_follow, with_chasers=False),
+    "spotter_trainer": partial(_follow, with_chasers=True),
+}

@@ -1,0 +1,172 @@
+"""A game of hockey on the real engine. A process holds one game at a time."""
+
+from __future__ import annotations
+
+import cmath
+import math
+import os
+from collections.abc import Collection, Sequence
+from importlib import import_module
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from data.camera import HEIGHT, WIDTH
+from data.errors import UserError
+from tournament.engine import gl
+from tournament.engine.states import Snapshot, take_snapshot
+
+TRACK = "icy_soccer_field"
+LIT_VARIANT = "lit"  # a folder beside the game data, where our set-up keeps cheaper shaders
+GRAPHICS = ("fast", "lit", "hd")
+MAX_TEAM_SIZE = 7
+_OFF_IN_LIT = ("ssao", "dof", "bloom", "light_shaft", "glow", "motionblur", "mlaa", "texture_compression")
+
+
+class Controls(NamedTuple):
+    """One kart's action, in the order that the engine takes it."""
+
+    steer: float = 0.0
+    acceleration: float = 0.0
+    brake: bool = False
+    nitro: bool = False
+    drift: bool = False
+    rescue: bool = False
+    fire: bool = False
+
+
+class Player(NamedTuple):
+    kart: str
+    is_ai: bool = False
+
+
+def default_graphics() -> str:
+    return "lit" if gl.is_software_renderer() else "hd"
+
+
+def load_pystk() -> Any:
+    gl.load_egl()
+    try:
+        pystk, game_data = import_module("pystk"), import_module("pystk_data")
+    except ImportError as error:
+        raise UserError(f"The game engine is not installed ({error}). Run `python -m tournament.setup`.") from None
+    if not hasattr(pystk, "GraphicsConfig"):
+        raise UserError("This `pystk` is an unrelated package. Run `pip uninstall pystk; python -m tournament.setup`.")
+    if not os.path.isdir(os.path.join(game_data.data_dir, "data", "tracks", TRACK)):
+        raise UserError(f"The game data in {game_data.data_dir} has no rink. Run `python -m tournament.setup`.")
+    return pystk
+
+
+class _Engine:
+    """pystk keeps one graphics setting for the whole process."""
+
+    pystk: Any = None
+    graphics: str | None = None
+
+    @classmethod
+    def start(cls, graphics: str | None) -> Any:
+        if cls.pystk is not None and cls.graphics == graphics:
+            return cls.pystk
+        pystk = load_pystk()
+        if graphics is not None:
+            gl.is_software_renderer()  # raises where the engine would crash for want of a driver
+        if cls.pystk is not None:
+            pystk.clean()
+        game_data: Any = import_module("pystk_data")
+        stock, trimmed = game_data.data_dir, os.path.join(game_data.data_dir, LIT_VARIANT)
+        if graphics == "lit" and os.path.isdir(trimmed):
+            game_data.data_dir = trimmed
+        pystk.init(_graphics_config(pystk, graphics))
+        game_data.data_dir = stock
+        cls.pystk, cls.graphics = pystk, graphics
+        return pystk
+
+
+def _graphics_config(pystk: Any, graphics: str | None) -> Any:
+    if graphics is None:
+        return pystk.GraphicsConfig.none()
+    config = pystk.GraphicsConfig.ld() if graphics == "fast" else pystk.GraphicsConfig.hd()
+    config.screen_width, config.screen_height = WIDTH, HEIGHT
+    if graphics == "lit":
+        for effect in _OFF_IN_LIT:
+            setattr(config, effect, False)
+        config.particles_effects, config.degraded_IBL = 0, True
+    return config
+
+
+def kart_names(graphics: str | None) -> list[str]:
+    return sorted(_Engine.start(graphics).list_karts())
+
+
+class Game:
+    """Players alternate red, blue. Only the `cameras` (player numbers; all by default) are drawn."""
+
+    def __init__(
+        self,
+        players: Sequence[Player],
+        graphics: str | None = None,
+        cameras: Collection[int] | None = None,
+        item_seed: int = 0,
+    ) -> None:
+        self._pystk = pystk = _Engine.start(graphics)
+        self._size = len(players)
+        config = pystk.RaceConfig(track=TRACK, mode=pystk.RaceConfig.RaceMode.SOCCER, num_kart=len(players))
+        config.seed = item_seed
+        config.players.pop()
+        controller = pystk.PlayerConfig.Controller
+        for number, player in enumerate(players):
+            driver = controller.AI_CONTROL if player.is_ai else controller.PLAYER_CONTROL
+            config.players.append(pystk.PlayerConfig(player.kart, driver, number % 2))
+        self._race = self._make_race(config, cameras if graphics else None)
+        self._race.start()
+        self._race.step()
+        self._world = pystk.WorldState()
+
+    def _make_race(self, config: Any, cameras: Collection[int] | None) -> Any:
+        if cameras is None:
+            return self._pystk.Race(config)
+        # The engine draws every player's view. It makes their framebuffers here, in player order.
+        before = gl.framebuffers()
+        race = self._pystk.Race(config)
+        shares = np.split(np.array(sorted(gl.framebuffers() - before)), self._size)
+        gl.blank_framebuffers(int(name) for number, share in enumerate(shares) if number not in cameras for name in share)
+        return race
+
+    def __enter__(self) -> Game:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._race is not None:
+            self._race.stop()
+            self._race = None
+
+    def step(self, controls: Sequence[Controls]) -> None:
+        if len(controls) != self._size:  # the engine would crash
+            raise ValueError(f"{len(controls)} actions for {self._size} players")
+        action = self._pystk.Action
+        self._race.step([action(*control) for control in controls])
+
+    def score(self) -> list[int]:
+        self._world.update()
+        return self._world.soccer.score
+
+    def snapshot(self) -> Snapshot:
+        self._world.update()
+        return take_snapshot(self._world)
+
+    def image(self, player: int) -> np.ndarray:
+        return self._race.render_data[player].image
+
+    def mask(self, player: int) -> np.ndarray:
+        return self._race.render_data[player].instance
+
+    def place_puck(self, point: complex, velocity: complex = 0, height: float = 1.0) -> None:
+        self._world.set_ball_location((point.real, height, point.imag), (velocity.real, 0, velocity.imag))
+
+    def place_kart(self, player: int, point: complex, heading: complex) -> None:
+        """The kart keeps its velocity, and its camera takes a few steps to follow."""
+        half_yaw = (math.pi / 2 - cmath.phase(heading)) / 2
+        self._world.set_kart_location(player, (point.real, 0.3, point.imag), (0, math.sin(half_yaw), 0, math.cos(half_yaw)))

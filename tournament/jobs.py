@@ -1,0 +1,120 @@
+"""Spread jobs over processes, here or on a Ray cluster. A process that dies costs only its current job."""
+
+from __future__ import annotations
+
+import argparse
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from multiprocessing.connection import Connection, wait
+from typing import Any, NamedTuple, TypeVar
+
+from data import commands
+from data.errors import UserError
+from tournament.processes import cores, describe_exit, die_with_parent
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+_ONE_THREAD = {"LP_NUM_THREADS": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+class Crash(NamedTuple):
+    """Given in place of a result when the job's process died."""
+
+    reason: str
+
+
+def add_options(parser: argparse.ArgumentParser, ray: bool = True) -> None:
+    parser.add_argument("-j", "--parallel", type=commands.COUNT, default=cores(), metavar="N", help="processes")
+    if ray:
+        parser.add_argument("--ray", metavar="ADDRESS", help="use this Ray cluster, N jobs at a time")
+
+
+def run_jobs(
+    work: Callable[[Job], Result], jobs: Iterable[Job], workers: int, ray_address: str | None = None
+) -> Iterator[tuple[Job, Result | Crash]]:
+    """Yield each job with its result, as they finish. Processes are reused, so `work` may keep things loaded."""
+    if ray_address is not None:
+        return _run_on_ray(work, iter(jobs), workers, ray_address)
+    return _run_here(work, iter(jobs), workers)
+
+
+def _serve(work: Callable[[Any], Any], pipe: Connection, share_cores: bool) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # unwind, so that recordings are closed
+    die_with_parent(signal.SIGTERM)
+    if share_cores:
+        os.environ.update(_ONE_THREAD)
+    while True:
+        job = pipe.recv()
+        try:
+            result = work(job)
+        except (UserError, OSError) as error:
+            result = error
+        pipe.send(result)
+
+
+def _run_here(work: Callable[[Job], Result], jobs: Iterator[Job], workers: int) -> Iterator[tuple[Job, Result | Crash]]:
+    context = multiprocessing.get_context("spawn")  # the engine does not survive a fork
+    processes: dict[Any, Any] = {}
+    busy: dict[Any, Job] = {}
+
+    def assign_next(pipe: Any) -> None:
+        for job in islice(jobs, 1):
+            if pipe is None:
+                pipe, theirs = context.Pipe()
+                process = context.Process(target=_serve, args=(work, theirs, workers > 1), daemon=True)
+                process.start()
+                processes[pipe] = process
+                theirs.close()
+            busy[pipe] = job
+            pipe.send(job)
+
+    try:
+        for _ in range(workers):
+            assign_next(None)
+        while busy:
+            pipe: Any = wait(list(busy))[0]
+            job = busy.pop(pipe)
+            try:
+                result = pipe.recv()
+            except (EOFError, ConnectionError):
+                dead = processes.pop(pipe)
+                dead.join()
+                result, pipe = Crash(f"the engine's process {describe_exit(dead.exitcode)}"), None
+            if isinstance(result, Exception):
+                raise result
+            assign_next(pipe)
+            yield job, result
+    finally:
+        for process in processes.values():
+            process.terminate()
+        for process in processes.values():
+            process.join(15)
+            process.kill()
+
+
+def _run_on_ray(
+    work: Callable[[Job], Result], jobs: Iterator[Job], workers: int, address: str
+) -> Iterator[tuple[Job, Result | Crash]]:
+    try:
+        import ray
+    except ImportError:
+        raise UserError("--ray needs Ray. Run `pip install '.[ray]'` in the project's folder.") from None
+    ray.init(address, logging_level="ERROR", runtime_env={"env_vars": _ONE_THREAD})
+    try:
+        remote = ray.remote(max_retries=0)(lambda job: work(job))
+        busy = {remote.remote(job): job for job in islice(jobs, workers)}
+        while busy:
+            (finished,), _ = ray.wait(list(busy))
+            job = busy.pop(finished)
+            busy.update((remote.remote(following), following) for following in islice(jobs, 1))
+            try:
+                result = ray.get(finished)
+            except ray.exceptions.WorkerCrashedError:
+                result = Crash("the engine's process died")
+            yield job, result
+    finally:
+        ray.shutdown()

@@ -1,0 +1,1 @@
+"""Provides the engine and its game data: `python -m tournament.setup`."""

@@ -1,0 +1,97 @@
+"""Provide the `pystk` extension module: the published wheel, or a build of the published source."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pybind11
+
+from data.errors import UserError
+from tournament.setup.cache import cached, run
+
+VERSION = "1.1.2"
+REQUIREMENT = f"PySuperTuxKart=={VERSION}"
+SOURCE_SHA256 = "5cb95ef2a62f69fd95893a7a2eda032f4400faae6fd602d37ddcd36d0a1dfbde"
+PIP = [sys.executable, "-m", "pip"]
+PIP_REMEDY = "Check that pip can reach its package index."
+
+# Parsing these once, not in each of 200 files, is most of the saving over the published build.
+_PRECOMPILED_HEADERS = """
+target_precompile_headers(stk PRIVATE <algorithm> <functional> <map> <memory> <sstream> <string> <unordered_map>
+    <vector> <irrlicht.h> <btBulletDynamicsCommon.h>)
+foreach(physics bulletdynamics bulletcollision bulletmath)
+    target_compile_options(${physics} PRIVATE -O2)
+endforeach()
+"""
+
+
+def has_wheel() -> bool:
+    return sys.version_info < (3, 11)
+
+
+def engine_folder() -> Path:
+    """The cache folder that holds `pystk` for this Python."""
+    return cached(f"pystk-{VERSION}-{sysconfig.get_config_var('SOABI')}", _install_wheel if has_wheel() else _build)
+
+
+def _install_wheel(output: Path, scratch: Path) -> None:
+    print("engine: installing the wheel", flush=True)
+    # Its one dependency is a data package that downloads from a server which is often unreachable.
+    run([*PIP, "install", "--no-deps", "--only-binary=:all:", "--target", output, REQUIREMENT], scratch, PIP_REMEDY)
+
+
+def _build(output: Path, scratch: Path) -> None:
+    source = _fetch_source(scratch)
+    recipe = source / "CMakeLists.txt"
+    text = recipe.read_text()
+    # The bundled pybind11 predates Python 3.11.
+    text = text.replace('add_subdirectory("${PROJECT_SOURCE_DIR}/lib/pybind11")', "find_package(pybind11 REQUIRED)")
+    text = text.replace('include_directories("${PYBIND11_INCLUDE_DIR}")', "")
+    recipe.write_text(text + _PRECOMPILED_HEADERS)
+    settings = {
+        "CMAKE_BUILD_TYPE": "Release",
+        "CMAKE_C_FLAGS_RELEASE": "-O1 -DNDEBUG -w",
+        "CMAKE_CXX_FLAGS_RELEASE": "-O1 -DNDEBUG -w -include cstdint",
+        "CMAKE_INTERPROCEDURAL_OPTIMIZATION": "OFF",
+        "CMAKE_POLICY_VERSION_MINIMUM": "3.5",
+        "PYSTK_VERSION": VERSION,
+        "PYTHON_EXECUTABLE": sys.executable,
+        "pybind11_DIR": pybind11.get_cmake_dir(),
+    }
+    configure = ["cmake", "-S", str(source), "-B", "build", *(f"-D{key}={value}" for key, value in settings.items())]
+    run(configure, scratch, "The engine needs g++, cmake, Python's headers and the OpenGL and EGL headers.")
+    _compile(scratch)
+    for module in source.glob("pystk*.so"):
+        shutil.move(module, output)
+
+
+def _fetch_source(scratch: Path) -> Path:
+    print("engine: downloading the source", flush=True)
+    run([*PIP, "download", "--no-deps", "--no-binary=:all:", "--no-build-isolation", REQUIREMENT], scratch, PIP_REMEDY)
+    archive = next(scratch.glob("*.tar.gz"))
+    if hashlib.sha256(archive.read_bytes()).hexdigest() != SOURCE_SHA256:
+        raise UserError(f"{archive.name} is not the published source: its checksum differs. {PIP_REMEDY}")
+    run(["tar", "xf", archive], scratch, "Check the free disk space.")
+    return scratch / f"PySuperTuxKart-{VERSION}"
+
+
+def _compile(scratch: Path) -> None:
+    command = ["cmake", "--build", "build", "--target", "pystk", "-j", str(len(os.sched_getaffinity(0)))]
+    lines: list[str] = []
+    shown = -1
+    with subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as build:
+        for line in build.stdout or ():
+            lines.append(line)
+            percent = re.match(r"\[ *(\d+)%\]", line)
+            if percent and int(percent[1]) // 10 > shown:
+                shown = int(percent[1]) // 10
+                print(f"engine: compiling, {percent[1]}%", flush=True)
+    if build.returncode:
+        raise UserError("The engine did not compile:\n" + "".join(lines[-30:]))

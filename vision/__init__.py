@@ -1,0 +1,1 @@
+"""From frames to detections: PuckNet, its training and its evaluation."""
