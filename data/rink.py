@@ -17,7 +17,7 @@ KICKOFF_SLOTS = ((-6.74 - 56.04j, -0.01 - 53.06j), (-6.54 + 55.07j, -0.05 + 52.1
 CORNER = np.array([45.99 + 40.41j, 39.99 + 52.31j, 33.99 + 58.24j, 21.98 + 64.35j])
 _EDGES = np.array([CORNER[0].real, *CORNER, 1j * CORNER[-1].imag])
 WALL_NORMALS = -1j * np.diff(_EDGES) / abs(np.diff(_EDGES))  # pointing out of the rink
-WALL_OFFSETS = (_EDGES[:-1] * WALL_NORMALS.conj()).real
+WALL_OFFSETS = (_EDGES[:-1] * WALL_NORMALS.conj()).real.copy()
 
 
 def nearest_wall(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,39 @@
+"""A network's weights as a NumPy archive, which any version of torch can use and which holds no pickles."""
+
+from __future__ import annotations
+
+import json
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from data.errors import UserError
+from data.files import atomic_write, check_version
+
+_VERSION = 1
+
+
+def save_weights(path: Path, kind: str, about: dict[str, Any], arrays: dict[str, Any]) -> None:
+    with atomic_write(path) as file:
+        np.savez_compressed(file, about=json.dumps({"kind": kind, "version": _VERSION, **about}), **arrays)
+
+
+def load_weights(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """`path` is the archive, or a training run's folder, where it is named after its `kind`."""
+    path = weights_file(path, kind)
+    try:
+        with np.load(path) as archive:
+            arrays = dict(archive)
+        about = json.loads(str(arrays.pop("about")))
+    except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
+        raise UserError(f"{path} is not a trained {kind}: {error}") from None
+    if about.get("kind") != kind:
+        raise UserError(f"{path} holds a {about.get('kind')}, not a {kind}.")
+    check_version(path, about.get("version"), _VERSION)
+    return about, arrays
+
+
+def weights_file(path: Path, kind: str) -> Path:
+    return path / f"{kind}.npz" if path.is_dir() else path

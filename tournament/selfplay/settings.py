@@ -1,0 +1,50 @@
+"""Everything that a self-play run can be told."""
+
+from __future__ import annotations
+
+import argparse
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from agents.driver.features import OBSERVATIONS
+from data import commands
+
+_SHARE = commands.number(float, 0, 1)
+
+
+def _setting(default: Any, description: str, **option: Any) -> Any:
+    return field(default=default, metadata={"help": description, **option})
+
+
+@dataclass(frozen=True)
+class Settings:
+    samples: float = _setting(20.0, "millions of kart-steps to train on", type=commands.number(float, 0.001))
+    sight: str = _setting("truth", "true positions, or the belief from simulated cameras", choices=("truth", "camera"))
+    observation: str = _setting("relative", "which inputs the policy gets", choices=tuple(OBSERVATIONS))
+    start_from: str = _setting("", "a run's folder whose networks to begin with", type=str)
+    width: int = _setting(192, "units in each of the three hidden layers", type=commands.number(int, 8, 1024))
+    matches: int = _setting(1024, "played at once", type=commands.number(int, 64, 65536))
+    batch: int = _setting(4096, "kart-steps in one update", type=commands.number(int, 64))
+    rate: float = _setting(2e-3, "learning rate at the start; it falls to zero", type=_SHARE)
+    entropy: float = _setting(0.012, "entropy bonus at the start; it falls to a tenth", type=_SHARE)
+    discount: float = _setting(0.993, "per step; what makes it hurry to score", type=_SHARE)
+    checkpoint_reward: float = _setting(1.0, "weight of the reward for progress", type=commands.number(float, 0))
+    reward_decay: float = _setting(0.8, "share of the run over which that falls to zero; 0 keeps it", type=_SHARE)
+    difficulty: float = _setting(0.3, "the opponents' pace at the start; 1 is full speed", type=_SHARE)
+    threshold: float = _setting(0.3, "mean goal difference an episode that raises the difficulty", type=commands.number(float, -1, 1))
+    epsilon: float = _setting(0.01, "by how much; 0 keeps the difficulty fixed", type=_SHARE)
+    swapper: str = _setting("interval", "when opponents change; `none` plays itself", choices=("interval", "result", "none"))
+    swap_episodes: int = _setting(200, "episodes between swaps, or in the result swapper's mean", type=commands.COUNT)
+    swap_threshold: float = _setting(0.5, "mean goal difference at which the result swapper swaps", type=commands.number(float, -1, 1))
+    scripted_share: float = _setting(0.5, "of opponents; the rest are past selves", type=_SHARE)
+    mate_strength: float = _setting(1.0, "the second kart's pace", type=_SHARE)
+    seed: int = _setting(0, "of the random numbers", type=commands.SEED)
+
+    @classmethod
+    def add_options(cls, parser: argparse.ArgumentParser) -> None:
+        for setting in fields(cls):
+            parser.add_argument(f"--{setting.name}", default=setting.default, **setting.metadata)
+
+    @classmethod
+    def from_options(cls, options: argparse.Namespace) -> Settings:
+        return cls(**{setting.name: getattr(options, setting.name) for setting in fields(cls)})

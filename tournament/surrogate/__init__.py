@@ -1,0 +1,1 @@
+"""A flat, compiled stand-in for the engine. It is for training and never supplies a score."""

@@ -1,0 +1,1 @@
+"""Trains PuckNet. Nothing here is needed in play."""

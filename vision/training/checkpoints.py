@@ -1,0 +1,30 @@
+"""What a training run needs in order to resume."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from data.errors import UserError
+from data.files import atomic_write, check_version
+
+_NAME, _VERSION = "checkpoint.pt", 1
+
+
+def save_checkpoint(run: Path, state: dict[str, Any]) -> None:
+    with atomic_write(run / _NAME) as file:
+        torch.save({"version": _VERSION, **state}, file)
+
+
+def load_checkpoint(run: Path) -> dict[str, Any] | None:
+    path = run / _NAME
+    if not path.exists():
+        return None
+    try:
+        state = torch.load(path, "cpu", weights_only=True)
+    except Exception as error:  # damaged bytes can raise almost anything
+        raise UserError(f"{path} cannot be read: {error}") from None
+    check_version(path, state.get("version"), _VERSION)
+    return state

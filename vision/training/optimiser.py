@@ -1,0 +1,44 @@
+"""Adam, with Muon for the inner weight matrices where it is asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import nn
+
+
+class Optimiser:
+    def __init__(self, module: nn.Module, matrices: Sequence[nn.Parameter], l2: float = 0.0, decay: float = 0.0) -> None:
+        self._parameters = list(module.parameters())
+        rest = [parameter for parameter in self._parameters if not any(parameter is matrix for matrix in matrices)]
+        self._parts: list[torch.optim.Optimizer] = [torch.optim.Adam(rest, weight_decay=l2, fused=True)]
+        # Muon takes only matrices, so it steps flat views of the weights, which share their memory.
+        self._views = [(matrix, _flat(matrix.detach())) for matrix in matrices]
+        if matrices:
+            views = [view for _, view in self._views]
+            self._parts.append(torch.optim.Muon(views, weight_decay=decay, adjust_lr_fn="match_rms_adamw"))
+
+    def step(self, loss: torch.Tensor, rate: float, largest_gradient: float) -> None:
+        for parameter in self._parameters:
+            parameter.grad = None
+        loss.backward()
+        nn.utils.clip_grad_norm_(self._parameters, largest_gradient, foreach=True)
+        for matrix, view in self._views:
+            view.grad = None if matrix.grad is None else _flat(matrix.grad)
+        for part in self._parts:
+            part.param_groups[0]["lr"] = rate
+            part.step()
+
+    def state_dict(self) -> list[dict[str, Any]]:
+        return [part.state_dict() for part in self._parts]
+
+    def load_state_dict(self, states: list[dict[str, Any]]) -> None:
+        for part, state in zip(self._parts, states):
+            part.load_state_dict(state)
+
+
+def _flat(weight: torch.Tensor) -> torch.Tensor:
+    """Convolutions must be stored channels-last."""
+    return weight.movedim(1, -1).view(len(weight), -1)
