@@ -7,7 +7,7 @@ from pathlib import Path
 
 from data import commands, shards
 from data.errors import UserError
-from data.files import owned_folder
+from data.folders import owned_folder
 from tournament import jobs
 from tournament.collect.episodes import Episode, plan, render
 from tournament.collect.scenes import SCENES

@@ -1,4 +1,4 @@
-"""Train a driver with PPO in the surrogate rink. Run it again to resume. Play it with `state_agent --policy RUN`."""
+"""Train a driver with PPO in the surrogate rink. Run it again to resume. Play it as the team `state_agent:RUN`."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from data import commands
-from data.files import owned_folder
+from data.folders import owned_folder
 from tournament.selfplay.settings import Settings
 
 

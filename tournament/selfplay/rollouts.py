@@ -59,7 +59,7 @@ class Player:
             self._true_driver.commit(outputs)
         before = arena.progress()
         goals = arena.step(np.concatenate([moves, self._opponents.moves(arena, arena.puck())], 1))
-        rewards = goals + shaping * (arena.progress() - before)
+        rewards = np.where(goals < 0, -self._settings.conceding, goals) + shaping * (arena.progress() - before)
         done = (goals != 0) | (arena.steps >= EPISODE_STEPS)
         for lane in self._opponents.lanes:
             scored = goals[lane.matches]

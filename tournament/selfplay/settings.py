@@ -28,6 +28,7 @@ class Settings:
     rate: float = _setting(2e-3, "learning rate at the start; it falls to zero", type=_SHARE)
     entropy: float = _setting(0.012, "entropy bonus at the start; it falls to a tenth", type=_SHARE)
     discount: float = _setting(0.993, "per step; what makes it hurry to score", type=_SHARE)
+    conceding: float = _setting(1.0, "the cost of a goal against, where a goal for is worth 1", type=commands.number(float, 0))
     checkpoint_reward: float = _setting(1.0, "weight of the reward for progress", type=commands.number(float, 0))
     reward_decay: float = _setting(0.8, "share of the run over which that falls to zero; 0 keeps it", type=_SHARE)
     difficulty: float = _setting(0.3, "the opponents' pace at the start; 1 is full speed", type=_SHARE)

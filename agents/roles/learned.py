@@ -1,0 +1,26 @@
+"""Our Spotter and Chaser in one machine. The rules say what is going on; in open play the learned driver steers."""
+
+from __future__ import annotations
+
+from agents.roles import recovery
+from agents.roles.machine import Role, Situation, Transition
+from agents.world import Action
+
+KICKOFF_ENDS = 6.0  # m, of the puck from the centre or of the kart from the puck
+
+
+def _follow_driver(now: Situation) -> Action:
+    """The driver is told the kart's role and whether the puck is lost, so it acts differently in each state."""
+    return now.advice
+
+
+LEARNED = Role(
+    transitions=(
+        *recovery.transitions(resume="spot"),
+        Transition("kickoff chase spot", "search", lambda now: now.lost),
+        Transition("kickoff", "kickoff", lambda now: abs(now.puck) < KICKOFF_ENDS < now.distance),
+        Transition("kickoff search spot", "chase", lambda now: now.is_chaser and not now.lost),
+        Transition("kickoff search chase", "spot", lambda now: not now.is_chaser and not now.lost),
+    ),
+    behaviours={**dict.fromkeys(("kickoff", "chase", "spot", "search"), _follow_driver), **recovery.BEHAVIOURS},
+)

@@ -1,0 +1,80 @@
+"""An index over any mix of shards and recordings. It keeps a few bytes a frame and reads frames on demand."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from data import commands, shards
+from data.errors import UserError
+from data.recordings import labelled_frames
+
+
+class Episode(NamedTuple):
+    key: str  # from what happens in it, so a copy or another rendering has the same one
+    path: Path
+    offsets: np.ndarray
+
+
+class Frames:
+    """Chosen frames of some episodes. `parts` pairs an episode with a slice of its frames."""
+
+    def __init__(self, parts: Sequence[tuple[Episode, slice]]) -> None:
+        self._paths = [episode.path for episode, _ in parts]
+        offsets = [episode.offsets[chosen] for episode, chosen in parts]
+        self._offsets = np.concatenate([np.zeros(0, int), *offsets])
+        self._ends = np.cumsum([len(part) for part in offsets])
+
+    def __len__(self) -> int:
+        return len(self._offsets)
+
+    def __getitem__(self, index: int) -> dict[str, Any]:
+        offset = self._offsets[index]
+        return shards.read_frame(self._paths[np.searchsorted(self._ends, index, "right")], offset)
+
+
+def find_pickles(sources: Sequence[Path]) -> list[Path]:
+    found = []
+    for source in sources:
+        if not source.exists():
+            raise UserError(f"{source} does not exist.")
+        inside = [path for path in sorted(source.rglob("*.pkl")) if not _is_hidden(path.relative_to(source))]
+        if source.is_dir() and not inside:
+            raise UserError(f"{source} holds no .pkl files. Make some with `python -m tournament.collect`.")
+        found += inside if source.is_dir() else [source]
+    return list(dict.fromkeys(path.resolve() for path in found))
+
+
+def _is_hidden(path: Path) -> bool:
+    return any(part.startswith(".") for part in path.parts)
+
+
+def index_episodes(sources: Sequence[Path], cache: Path) -> list[Episode]:
+    """Recordings, whose images are raw, are first rewritten as shards under `cache`."""
+    paths, episodes = find_pickles(sources), []
+    with commands.progress("reading", len(paths)) as advance:
+        for path in paths:
+            episodes.append(_index(path if shards.read_header(path) else _as_shard(path, cache)))
+            advance(1)
+    return [episode for episode in episodes if len(episode.offsets)]
+
+
+def _as_shard(recording: Path, cache: Path) -> Path:
+    status = recording.stat()
+    name = hashlib.sha256(f"{recording} {status.st_size} {status.st_mtime_ns}".encode()).hexdigest()[:16]
+    shard = cache / f"{name}.pkl"
+    if not shard.exists():
+        shards.write_shard(shard, {"kind": "recording"}, (shards.encode_frame(*pair) for pair in labelled_frames(recording)))
+    return shard
+
+
+def _index(path: Path) -> Episode:
+    digest, offsets = hashlib.sha256(), []
+    for offset, frame in shards.read_shard(path):
+        digest.update(np.round(frame["puck"] + frame["view"][3], 2).tobytes())
+        offsets.append(offset)
+    return Episode(digest.hexdigest()[:12], path, np.array(offsets))

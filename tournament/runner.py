@@ -1,0 +1,119 @@
+"""Play a match of ice hockey between two teams."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from data import commands, pickles, rink
+from data.errors import UserError
+from data.files import write_json
+from tournament import jobs
+from tournament.engine.game import default_graphics
+from tournament.match import Match, Rules, Step, complaints
+from tournament.processes import cores
+from tournament.recorder import recording_to
+from tournament.teams import sources
+from tournament.teams.remote import RemoteTeam
+
+
+class Job(NamedTuple):
+    teams: list[sources.Source]
+    rules: Rules
+    record_images: bool
+    video: Path | None
+    recording: Path | None
+    json: Path | None
+
+
+def play(job: Job, tick: Callable[[float], None] | None = None) -> dict[str, Any]:
+    with ExitStack() as stack:
+        teams = [stack.enter_context(RemoteTeam(source)) for source in job.teams]
+        for team in teams:
+            team.unpack()
+        match = Match(teams, job.rules, wants_notes=bool(job.video or job.recording))
+        renders = match.has_image_agent or job.record_images or bool(job.video and job.rules.graphics)
+        print(f"Graphics: {job.rules.graphics or default_graphics() if renders else 'none needed'}", flush=True)
+        observers: list[Callable[[Step], None]] = []
+        if job.video:
+            from tournament.replay.video import video_writer  # Pillow and ffmpeg would slow every other start
+
+            observers.append(recording_to(stack.enter_context(video_writer(job.video)), renders))
+        if job.recording:
+            job.recording.parent.mkdir(parents=True, exist_ok=True)
+            file = stack.enter_context(job.recording.open("wb"))
+            observers.append(recording_to(lambda frame: pickles.dump(frame, file), job.record_images, job.record_images))
+        result = match.play(observers, all_cameras=job.record_images or (renders and bool(job.video)), tick=tick)
+    if job.json:
+        write_json(job.json, {"version": 1, **result})
+    return result
+
+
+def _parse() -> argparse.Namespace:
+    parser = commands.parser("tournament.runner", __doc__)
+    parser.add_argument("team1", help=f"red: {sources.HELP}")
+    parser.add_argument("team2", help="blue")
+    parser.add_argument("-r", "--record_video", type=Path, metavar="FILE", help="an mp4 or gif")
+    parser.add_argument("-s", "--record_state", type=Path, metavar="FILE", help="a recording, one pickle a step")
+    parser.add_argument("--record_images", action="store_true", help="add the cameras' frames and labels to it")
+    parser.add_argument("--json", type=Path, metavar="FILE", help="save the result")
+    Rules.add_options(parser)
+    parser.add_argument("-j", "--parallel", type=commands.COUNT, metavar="N", help="play N matches; files become name.{i}.ext")
+    coordinate = commands.number(float, -200, 200)
+    parser.add_argument("--ball_location", type=coordinate, nargs=2, metavar=("X", "Z"), help="default: 0 0")
+    parser.add_argument("--ball_velocity", type=coordinate, nargs=2, metavar=("X", "Z"), default=[0, 0], help="in m/s")
+    parser.add_argument("--seed", type=commands.SEED, help="draw the puck's start within 1.5 m of the centre")
+    sources.add_model_option(parser)
+    options = parser.parse_args()
+    if options.record_images and not options.record_state:
+        parser.error("--record_images needs -s FILE to store them in")
+    files = [path.resolve() for path in (options.record_video, options.record_state, options.json) if path]
+    if len(set(files)) < len(files):
+        parser.error("the video, the recording and the JSON need different files")
+    if options.ball_location and rink.nearest_wall(np.array(complex(*options.ball_location)))[0] < 0:
+        parser.error("--ball_location is outside the rink")
+    return options
+
+
+def _plan(options: argparse.Namespace) -> list[Job]:
+    teams = sources.find_teams([options.team1, options.team2], options.model)
+    rules = Rules.from_options(options)._replace(puck=tuple(options.ball_location or (0, 0)), puck_velocity=tuple(options.ball_velocity))
+    planned = []
+    for number in range(options.parallel or 1):
+        varies = number > 0 or (options.seed is not None and options.ball_location is None)
+        files = [
+            path.with_suffix(f".{number}{path.suffix}") if path and options.parallel else path
+            for path in (options.record_video, options.record_state, options.json)
+        ]
+        planned.append(Job(teams, rules.varied(options.seed or 0, number) if varies else rules, options.record_images, *files))
+    return planned
+
+
+def main() -> None:
+    planned = _plan(_parse())
+    results: list[Any] = [None] * len(planned)
+    if len(planned) == 1:
+        with commands.progress("steps", planned[0].rules.steps) as advance:
+            results[0] = play(planned[0], advance)
+    else:
+        with commands.progress("matches", len(planned)) as advance:
+            for job, outcome in jobs.run_jobs(play, planned, cores()):
+                results[planned.index(job)] = outcome
+                advance(1)
+    played = [result for result in results if not isinstance(result, jobs.Crash)]
+    for line in dict.fromkeys(line for result in played for line in complaints(result)):
+        print(line, file=sys.stderr, flush=True)
+    for result in played:
+        print("Match results", result["score"])
+    if crashes := [f"match {number}: {result.reason}" for number, result in enumerate(results) if isinstance(result, jobs.Crash)]:
+        raise UserError("; ".join(crashes))
+
+
+if __name__ == "__main__":
+    commands.run(main)

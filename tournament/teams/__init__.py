@@ -1,0 +1,1 @@
+"""Finds teams, and runs each in a process of its own."""

@@ -1,0 +1,91 @@
+"""What a team's name on the command line refers to."""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import importlib.util
+from pathlib import Path
+from typing import NamedTuple
+
+from agents.driver import policy
+from agents.teams import SHIPPED
+from data.errors import UserError
+from data.weights import load_weights, weights_file
+from tournament.teams.archives import find_package, package_files, unpack
+
+PROJECT_ROOT = Path(__file__).parents[2]
+HELP = "AI, a shipped agent, an importable package, a folder or a zip"
+
+
+class Source(NamedTuple):
+    name: str  # as shown in results
+    kind: str  # ai, shipped, module, folder or zip
+    where: str  # the shipped agent's or module's name, or an absolute path
+    options: tuple[tuple[str, Path], ...] = ()  # the user's own weights, for a shipped agent
+
+    def package(self, scratch: Path) -> Path:
+        """The folder of a team that is a folder or a zip. A zip is unpacked under `scratch`."""
+        if self.kind != "zip":
+            return find_package(Path(self.where), self.where)
+        unpack(Path(self.where), scratch / "submission")
+        return find_package(scratch / "submission", self.where)
+
+    def fingerprint(self) -> str:
+        """Changes when the team's code or weights do."""
+        roots = {"shipped": [PROJECT_ROOT / name for name in ("agents", "vision", "data")], "ai": []}.get(self.kind)
+        if roots is None:
+            roots = [_module_path(self.where) if self.kind == "module" else Path(self.where)]
+        digest = hashlib.sha256((self.where if self.kind == "shipped" else "").encode())
+        for root in (*roots, *(path for _, path in self.options)):
+            for path in package_files(root) if root.is_dir() else [root]:
+                digest.update(bytes(path.relative_to(root)) + hashlib.sha256(path.read_bytes()).digest())
+        return digest.hexdigest()[:16]
+
+
+def _module_path(name: str) -> Path:
+    spec = importlib.util.find_spec(name.partition(".")[0])  # a dotted name would import its parents here
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(name)
+    return Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
+
+
+def add_model_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", type=Path, metavar="RUN", help="a detector of your own, for the shipped image agents")
+
+
+def _weights(path: Path, kind: str) -> Path:
+    load_weights(path, kind)  # so that a wrong path is an error now, not a forfeit later
+    return weights_file(path, kind).resolve()
+
+
+def find_team(text: str, model: Path | None = None) -> Source:
+    """A folder in the working directory wins over a shipped agent of the same name, as it does in the course."""
+    if text == "AI":
+        return Source("AI", "ai", "AI")
+    path = Path(text)
+    name, _, run = text.partition(":")
+    if text and path.exists():
+        path = path.resolve()
+        return Source(path.name, "folder", str(path)) if path.is_dir() else Source(path.stem, "zip", str(path))
+    if name in SHIPPED:
+        accepted, options = SHIPPED[name].options, []
+        if run and "policy" not in accepted:
+            raise UserError(f"{name} has no learned driver, so it takes no `:RUN`.")
+        if run:
+            options.append(("policy", _weights(Path(run), policy.KIND)))
+        if model and "model" in accepted:
+            options.append(("model", _weights(model, "detector")))
+        return Source(text, "shipped", name, tuple(options))
+    try:
+        _module_path(text)
+    except (ImportError, ValueError):
+        raise UserError(f"There is no team {text!r}. Give a folder, a zip, a package, AI or one of: {', '.join(SHIPPED)}.") from None
+    return Source(text, "module", text)
+
+
+def find_teams(texts: list[str], model: Path | None) -> list[Source]:
+    teams = [find_team(text, model) for text in texts]
+    if model and not any("model" in dict(team.options) for team in teams):
+        raise UserError("--model applies to the shipped image agents, and none of them is playing.")
+    return teams

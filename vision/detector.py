@@ -1,0 +1,59 @@
+"""A trained PuckNet, from uint8 frames to detections."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from data.camera import HEIGHT, WIDTH
+from data.errors import UserError
+from data.weights import load_weights
+from vision.network import PRESETS, Output, PuckNet
+
+KIND = "detector"
+SHIPPED = Path(__file__).with_name("detector.npz")
+THRESHOLD = 0.5
+
+
+class Detections(NamedTuple):
+    """One row a frame. The other fields mean something only where `found`."""
+
+    confidence: np.ndarray
+    centre: np.ndarray  # (x, y) pixels; outside the frame for a puck that is partly so
+    depth: np.ndarray  # m, judged by its looks
+    spread: np.ndarray  # expected errors of x and y in pixels, and of the depth as a share
+    extremes: np.ndarray  # left, top, right and bottom points
+
+    @classmethod
+    def from_output(cls, output: Output) -> Detections:
+        fields = (output.presence.double().sigmoid(), output.centre, output.log_depth.exp(), output.log_spread.exp(), output.extremes)
+        return cls(*(field.cpu().numpy() for field in fields))
+
+    @property
+    def found(self) -> np.ndarray:
+        return self.confidence > THRESHOLD
+
+    @property
+    def on_screen(self) -> np.ndarray:
+        return np.clip(self.centre, 0, (WIDTH, HEIGHT))
+
+
+class Detector:
+    """`model` is a training run's folder or its `detector.npz`; by default, the shipped one."""
+
+    def __init__(self, model: Path | None = None) -> None:
+        self.about, arrays = load_weights(model or SHIPPED, KIND)
+        try:
+            network = PuckNet(PRESETS[self.about["preset"]])
+            network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
+        except (KeyError, RuntimeError) as error:
+            raise UserError(f"{model} does not fit a known PuckNet: {error}") from None
+        self._network = network.freeze()
+
+    def __call__(self, frames: np.ndarray) -> Detections:
+        """`frames` has the shape (N, 300, 400, 3)."""
+        with torch.no_grad():
+            return Detections.from_output(self._network(torch.from_numpy(frames)))

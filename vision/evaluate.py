@@ -1,0 +1,56 @@
+"""Score a detector. Frames that it was trained or validated on are left out."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from data import commands
+from data.datasets import index_episodes
+from data.errors import UserError
+from data.files import write_json
+from data.splits import unspent
+
+
+def _line(figures: dict[str, Any]) -> str:
+    return "  ".join(f"{name} {value:.5g}" if value is not None else f"{name} -" for name, value in figures.items())
+
+
+def _print(report: dict[str, Any]) -> None:
+    for name, value in report.items():
+        if isinstance(value, dict):
+            print(name, *(f"  {row:12} {_line(figures)}" for row, figures in value.items()), sep="\n")
+        else:
+            print(_line({name: value}))
+
+
+def main() -> None:
+    parser = commands.parser("vision.evaluate", __doc__)
+    parser.add_argument("data", nargs="+", type=Path, metavar="DATA", help="collector folders, or recordings with images")
+    parser.add_argument("--model", type=Path, metavar="RUN", help="default: the shipped detector")
+    parser.add_argument("--json", type=Path, metavar="FILE", help="save the figures")
+    parser.add_argument("-o", "--output", type=Path, default=Path("runs/evaluation"), metavar="DIR", help="for the pictures")
+    options = parser.parse_args()
+    from vision import pictures  # after parsing, so that --help does not load torch
+    from vision.detector import Detector
+    from vision.metrics import Evaluation
+
+    detector = Detector(options.model)
+    options.output.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".", dir=options.output) as cache:
+        frames = unspent(index_episodes(options.data, Path(cache)), detector.about["spent"])
+        if not len(frames):
+            raise UserError("The model learned from all of these frames. Give it all its data, or new frames.")
+        evaluation = Evaluation(detector, frames, detector.about["calibration"])
+        pictures.worst_frames(evaluation, frames).save(options.output / "worst.png")
+    pictures.save_curves(evaluation, options.output / "curves.png")
+    report = evaluation.report()
+    if options.json:
+        write_json(options.json, report)
+    _print(report)
+    print(f"The curves and the worst frames are in {options.output}.")
+
+
+if __name__ == "__main__":
+    commands.run(main)

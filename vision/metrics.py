@@ -1,0 +1,93 @@
+"""Score detections against labels, on the paper's terms and on the ice."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+from data import commands
+from data.camera import HEIGHT, WIDTH, Camera
+from data.datasets import Frames
+from data.labels import VISIBLE_PIXELS
+from data.shards import decode_image
+from vision.detector import Detections
+from vision.ground import Located, locate
+
+_BATCH = 8
+_BANDS = ((0, 5), (5, 10), (10, 20), (20, 35), (35, 50), (50, 150))  # m from the camera
+_HARD_PUCKS, _DECOYS = ("wall", "half_hidden", "airborne"), ("kart", "projectile", "goal")
+
+
+def _summary(statistic: Callable[[np.ndarray], Any], values: np.ndarray) -> float | None:
+    return float(statistic(values)) if len(values) else None
+
+
+class Evaluation:
+    """Frames with 1 to 20 puck pixels, or with an uncertain label, are neither `visible` nor `absent`."""
+
+    def __init__(
+        self, detect: Callable[[np.ndarray], Detections], frames: Frames, calibration: tuple[float, float] = (1.0, 1.0)
+    ) -> None:
+        batches, columns = [], []
+        with commands.progress("evaluating", len(frames)) as advance:
+            for start in range(0, len(frames), _BATCH):
+                batch = [frames[index] for index in range(start, min(start + _BATCH, len(frames)))]
+                batches.append(detect(np.stack([decode_image(frame) for frame in batch])))
+                labels = [np.array([frame[key] for frame in batch]) for key in ("puck_pixels", "centre", "puck", "view", "projection")]
+                tags = np.array([[tag in frame["tags"] for tag in _HARD_PUCKS + _DECOYS] for frame in batch])
+                columns.append((*labels, tags))
+                advance(len(batch))
+        self.detections = Detections(*map(np.concatenate, zip(*batches)))
+        self.pixels, centre, puck, view, projection, tags = map(np.concatenate, zip(*columns))
+        self.tags = dict(zip(_HARD_PUCKS + _DECOYS, tags.T))
+        self.visible, self.absent = self.pixels > VISIBLE_PIXELS, self.pixels == 0
+        self.centre = np.clip(centre, 0, (WIDTH, HEIGHT))
+        self.pixel_error = np.linalg.norm(self.detections.on_screen - self.centre, axis=1)
+        self.located: Located = locate(self.detections, Camera(view, projection), calibration)
+        line = puck[:, 0] + 1j * puck[:, 2] - self.located.camera
+        self.distance = abs(line)
+        # Along the line of sight + i * across it.
+        self.ice_error = (self.located.position - self.located.camera - line) * line.conj() / (self.distance + 1e-9)
+
+    def standard_errors(self) -> np.ndarray:
+        """For found pucks, the errors along and across the line of sight over their stated spreads."""
+        errors = np.stack([self.ice_error.real / self.located.range_spread, self.ice_error.imag / self.located.side_spread])
+        return abs(errors[:, (self.pixels > 0) & self.detections.found])
+
+    def _group(self, chosen: np.ndarray) -> dict[str, Any]:
+        return {
+            "frames": int(chosen.sum()),
+            "found": _summary(np.mean, self.detections.found[chosen]),
+            "mae_px": _summary(np.mean, self.pixel_error[chosen]),
+            "median_m": _summary(np.median, abs(self.ice_error[chosen])),
+        }
+
+    def report(self) -> dict[str, Any]:
+        counted = self.visible | self.absent
+        truth, confidence, found = self.visible[counted], self.detections.confidence[counted], self.detections.found
+        both_classes = self.visible.any() and self.absent.any()
+        decoys = {tag: self.absent & self.tags[tag] for tag in _DECOYS}
+        negatives = {"all": self.absent, "hard": np.any(list(decoys.values()), 0), **decoys}
+        bands = {f"{near}-{far} m": (near <= self.distance) & (self.distance < far) for near, far in _BANDS}
+        return {
+            "frames": len(self.pixels),
+            "visible": int(self.visible.sum()),
+            "absent": int(self.absent.sum()),
+            "roc_auc": float(roc_auc_score(truth, confidence)) if both_classes else None,
+            "pr_auc": float(average_precision_score(truth, confidence)) if both_classes else None,
+            "mae_px": _summary(np.mean, self.pixel_error[self.visible]),
+            **{f"median_m_within_{far}": self._group(self.visible & (self.distance < far))["median_m"] for far in (20, 50)},
+            **{f"within_{n}_sigma": _summary(np.mean, self.standard_errors().ravel() < n) for n in (1, 2)},
+            "false_alarms": {name: {"frames": int(rows.sum()), "rate": _summary(np.mean, found[rows])} for name, rows in negatives.items()},
+            "by_distance": {name: self._group(self.visible & rows) for name, rows in bands.items()},
+            "by_case": {tag: self._group(self.visible & self.tags[tag]) for tag in _HARD_PUCKS}
+            | {"1-20 pixels": self._group((self.pixels > 0) & ~self.visible)},
+        }
+
+    def worst(self, count: int) -> np.ndarray:
+        confidence = self.detections.confidence
+        badness = self.visible * (self.pixel_error + 30 * (1 - confidence)) + self.absent * 30 * confidence
+        return np.argsort(-badness)[:count]

@@ -1,0 +1,41 @@
+"""Train PuckNet on collector folders and recordings with images. Run it again to resume."""
+
+from __future__ import annotations
+
+import hashlib
+from pathlib import Path
+
+from data import commands
+from data.datasets import find_pickles, index_episodes
+from data.folders import owned_folder
+from data.splits import split
+
+_DEFAULTS = {"swift": {"rate": 4e-3, "patience": 15}, "paper": {"rate": 1e-3, "patience": 5}}
+
+
+def main() -> None:
+    parser = commands.parser("vision.train", __doc__)
+    parser.add_argument("data", nargs="+", type=Path, metavar="DATA")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="RUN", help="a folder for this run")
+    parser.add_argument("--epochs", type=commands.COUNT, default=20, help="at most; the rate falls to zero over them")
+    parser.add_argument("--preset", choices=_DEFAULTS, default="swift", help="`paper` is the paper's exact network")
+    parser.add_argument("--rate", type=commands.number(float, 0, 1), help="default: 4e-3, or the paper's 1e-3")
+    parser.add_argument("--l2", type=commands.number(float, 0, 1), default=1e-6, help="Adam's L2 penalty")
+    parser.add_argument("--patience", type=commands.number(int, 0), help="epochs without gain before it stops; default: 15, or the paper's 5; 0 never")
+    parser.add_argument("--start_from", metavar="RUN", help="begin with this model's weights")
+    parser.add_argument("--seed", type=commands.SEED, default=0, help="of the weights, order and augmentation")
+    options = parser.parse_args()
+    files = sorted((path.name, path.stat().st_size) for path in find_pickles(options.data))
+    from vision.training.trainer import Recipe, Trainer  # after parsing, so that --help does not load torch
+
+    given = {name: value for name, value in vars(options).items() if name in Recipe._fields and value is not None}
+    recipe = Recipe(**{"start_from": None} | _DEFAULTS[options.preset] | given)
+    data = f"{len(files)} files, {hashlib.sha256(repr(files).encode()).hexdigest()[:8]}"
+    with owned_folder(options.output, recipe._asdict() | {"data": data}):
+        frames = split(index_episodes(options.data, options.output / ".recordings"))
+        print(f"{len(frames.train)} frames to train on, {len(frames.validation)} to validate on.", flush=True)
+        Trainer(recipe, frames, options.output).train()
+
+
+if __name__ == "__main__":
+    commands.run(main)

@@ -1,0 +1,143 @@
+"""A detector's training run: schedule, validation, early stopping and checkpoints."""
+
+from __future__ import annotations
+
+import math
+import os
+import time
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import nn
+from torch.utils.data import DataLoader
+from torch.utils.tensorboard import SummaryWriter
+
+from data import commands
+from data.splits import Split
+from data.weights import load_weights, save_weights, weights_file
+from vision import pictures
+from vision.detector import KIND, Detections
+from vision.metrics import Evaluation
+from vision.network import PRESETS, PuckNet
+from vision.training.checkpoints import load_checkpoint, save_checkpoint
+from vision.training.hardware import autocast, best_device
+from vision.training.losses import loss_terms
+from vision.training.optimiser import Optimiser
+from vision.training.samples import CROP, FULL, Sample, Samples, stack
+
+_FULL_FRAME_SHARE = 0.1  # a refined network learns from crops, which are five times cheaper, until these last epochs
+_FRAMES_A_BATCH = 16
+_ONE_SIGMA = 68.27  # percent
+
+
+class Recipe(NamedTuple):
+    preset: str
+    epochs: int
+    rate: float
+    l2: float
+    patience: int
+    seed: int
+    start_from: str | None
+
+
+class Trainer:
+    def __init__(self, recipe: Recipe, split: Split, run: Path) -> None:
+        self._recipe, self._split, self._run, self._device = recipe, split, run, best_device()
+        torch.manual_seed(recipe.seed)
+        self._network = PuckNet(PRESETS[recipe.preset])
+        self._refined = self._network.preset.refined
+        self._spent = dict(split.spent)
+        if recipe.start_from:
+            about, arrays = load_weights(Path(recipe.start_from), KIND)
+            self._network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
+            self._spent |= {key: max(count, self._spent.get(key, 0)) for key, count in about["spent"].items()}
+        self._network.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        inner = [weight for block in (self._network.downs, self._network.ups) for weight in block.parameters() if weight.ndim == 4]
+        self._optimiser = Optimiser(self._network, inner if self._refined else [], recipe.l2, decay=0.05)
+        self._epoch, self._best_epoch, self._best_score = 0, 0, math.inf
+        if saved := load_checkpoint(run):
+            self._network.load_state_dict(saved["network"])
+            self._optimiser.load_state_dict(saved["optimiser"])
+            self._epoch, self._best_epoch, self._best_score = saved["progress"]
+
+    def _rate(self, epochs_done: float) -> float:
+        steps_done = epochs_done * len(self._split.train) / _FRAMES_A_BATCH
+        return self._recipe.rate * min(1, (steps_done + 1) / 30) * (1 - epochs_done / self._recipe.epochs)
+
+    def _train_epoch(self, size: tuple[int, int]) -> dict[str, float]:
+        network, device = self._network.train(), self._device
+        if self._refined and size == FULL:  # keep the statistics that it has learned with
+            for module in network.modules():
+                if isinstance(module, nn.BatchNorm2d):
+                    module.eval()
+        seed = (self._recipe.seed, self._epoch)
+        order = np.random.default_rng(seed).permutation(len(self._split.train)).tolist()
+        cores = len(os.sched_getaffinity(0))
+        workers = min(cores - 1, 12 if device.type == "cuda" else (cores + 2) // 3)
+        torch.set_num_threads(cores - workers)
+        loader = DataLoader(Samples(self._split.train, size, seed), _FRAMES_A_BATCH, sampler=order, num_workers=workers, collate_fn=stack)
+        totals: dict[str, Any] = defaultdict(float)
+        started = waiting_since = time.perf_counter()
+        with commands.progress(f"epoch {self._epoch + 1}", len(loader)) as advance:
+            for step, batch in enumerate(loader):
+                totals["loading_seconds"] += time.perf_counter() - waiting_since
+                target = Sample(*(torch.as_tensor(field, device=device) for field in batch))
+                with autocast(device):
+                    features = network.features(target.image)
+                terms = loss_terms(network.read(features), target, self._refined)
+                loss = torch.stack(list(terms.values())).sum()
+                self._optimiser.step(loss, self._rate(self._epoch + step / len(loader)), largest_gradient=10.0)
+                for name, term in (terms | {"total": loss}).items():
+                    totals[f"loss/{name}"] += term.detach() / len(loader)
+                advance(1)
+                waiting_since = time.perf_counter()
+        return {name: float(total) for name, total in totals.items()} | {"seconds": time.perf_counter() - started}
+
+    @torch.no_grad()
+    def _detect(self, frames: np.ndarray) -> Detections:
+        return Detections.from_output(self._network.eval()(torch.from_numpy(frames).to(self._device)))
+
+    def _export(self, evaluation: Evaluation) -> None:
+        errors = evaluation.standard_errors()
+        calibration = np.percentile(errors, _ONE_SIGMA, axis=1).tolist() if errors.size else [1.0, 1.0]
+        arrays = {name: tensor.cpu().numpy() for name, tensor in self._network.state_dict().items()}
+        about = {"preset": self._recipe.preset, "calibration": calibration, "spent": self._spent}
+        save_weights(weights_file(self._run, KIND), KIND, about, arrays)
+
+    def _validate(self, curves: SummaryWriter) -> str:
+        """Keeps the weights if they are the best so far."""
+        evaluation = Evaluation(self._detect, self._split.validation)
+        report = evaluation.report()
+        wrong = np.where(evaluation.detections.found, evaluation.absent, evaluation.visible).mean()
+        score = (report["mae_px"] or 0) + 100 * float(wrong)  # a pixel of error weighs as much as 1% of wrong answers
+        if score < self._best_score:
+            self._best_score, self._best_epoch = score, self._epoch
+            self._export(evaluation)
+        figures = {name: report[name] for name in ("mae_px", "roc_auc", "pr_auc") if report[name] is not None} | {"wrong": wrong}
+        for name, value in figures.items():
+            curves.add_scalar(f"validation/{name}", value, self._epoch)
+        sheet = pictures.worst_frames(evaluation, self._split.validation, 8)
+        curves.add_image("validation/worst", np.array(sheet), self._epoch, dataformats="HWC")
+        return "".join(f"  {name} {value:.4f}" for name, value in figures.items())
+
+    def train(self) -> None:
+        recipe = self._recipe
+        crop_epochs = recipe.epochs - round(_FULL_FRAME_SHARE * recipe.epochs) if self._refined else 0
+        with SummaryWriter(self._run / "curves") as curves:
+            while self._epoch < recipe.epochs:
+                if recipe.patience and self._epoch - self._best_epoch >= recipe.patience:
+                    print(f"Stopped early: no gain in {recipe.patience} epochs.")
+                    break
+                figures = self._train_epoch(CROP if self._epoch < crop_epochs else FULL)
+                self._epoch += 1
+                for name, value in figures.items():
+                    curves.add_scalar(name, value, self._epoch)
+                validation = self._validate(curves)
+                state = {"network": self._network.state_dict(), "optimiser": self._optimiser.state_dict()}
+                save_checkpoint(self._run, state | {"progress": (self._epoch, self._best_epoch, self._best_score)})
+                timing = f"{figures['seconds']:.0f} s ({figures['loading_seconds']:.0f} s loading)"
+                print(f"epoch {self._epoch}/{recipe.epochs}  {timing}  loss {figures['loss/total']:.3f}{validation}", flush=True)
+        print(f"The best weights, from epoch {self._best_epoch}, are in {weights_file(self._run, KIND)}.")
