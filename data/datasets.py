@@ -68,7 +68,9 @@ def _as_shard(recording: Path, cache: Path) -> Path:
     name = hashlib.sha256(f"{recording} {status.st_size} {status.st_mtime_ns}".encode()).hexdigest()[:16]
     shard = cache / f"{name}.pkl"
     if not shard.exists():
-        shards.write_shard(shard, {"kind": "recording"}, (shards.encode_frame(*pair) for pair in labelled_frames(recording)))
+        shards.write_shard(
+            shard, {"kind": "recording"}, (shards.encode_frame(*pair) for pair in labelled_frames(recording))
+        )
     return shard
 
 

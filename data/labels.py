@@ -42,7 +42,10 @@ def label_from_mask(mask: np.ndarray, player: dict[str, Any], ball: dict[str, An
             label["tags"].append("half_hidden")
     types = mask >> _TYPE_SHIFT
     own_kart = (_KART << _TYPE_SHIFT) + player["kart"]["id"]
-    for tag, pixels in (("kart", (types == _KART) & (mask != own_kart)), ("projectile", (types == _PROJECTILE) & ~is_puck)):
+    for tag, pixels in (
+        ("kart", (types == _KART) & (mask != own_kart)),
+        ("projectile", (types == _PROJECTILE) & ~is_puck),
+    ):
         if np.count_nonzero(pixels) > VISIBLE_PIXELS:
             label["tags"].append(tag)
     return label

@@ -22,7 +22,9 @@ WALL_OFFSETS = (_EDGES[:-1] * WALL_NORMALS.conj()).real.copy()
 
 def nearest_wall(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each point's distance to the boards (negative outside them) and their outward normal there."""
-    gaps = WALL_OFFSETS - abs(points.real)[..., None] * WALL_NORMALS.real - abs(points.imag)[..., None] * WALL_NORMALS.imag
+    gaps = (
+        WALL_OFFSETS - abs(points.real)[..., None] * WALL_NORMALS.real - abs(points.imag)[..., None] * WALL_NORMALS.imag
+    )
     normal = WALL_NORMALS[gaps.argmin(-1)]
     return gaps.min(-1), np.copysign(normal.real, points.real) + 1j * np.copysign(normal.imag, points.imag)
 

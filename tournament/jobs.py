@@ -7,7 +7,7 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple, TypeVar
@@ -35,7 +35,7 @@ def add_options(parser: argparse.ArgumentParser, ray: bool = True) -> None:
 
 def run_jobs(
     work: Callable[[Job], Result], jobs: Iterable[Job], workers: int, ray_address: str | None = None
-) -> Iterator[tuple[Job, Result | Crash]]:
+) -> Generator[tuple[Job, Result | Crash], None, None]:
     """Yield each job with its result, as they finish. Processes are reused, so `work` may keep things loaded."""
     if ray_address is not None:
         return _run_on_ray(work, iter(jobs), workers, ray_address)
@@ -56,7 +56,9 @@ def _serve(work: Callable[[Any], Any], pipe: Connection, share_cores: bool) -> N
         pipe.send(result)
 
 
-def _run_here(work: Callable[[Job], Result], jobs: Iterator[Job], workers: int) -> Iterator[tuple[Job, Result | Crash]]:
+def _run_here(
+    work: Callable[[Job], Result], jobs: Iterator[Job], workers: int
+) -> Generator[tuple[Job, Result | Crash], None, None]:
     context = multiprocessing.get_context("spawn")  # the engine does not survive a fork
     processes: dict[Any, Any] = {}
     busy: dict[Any, Job] = {}
@@ -98,7 +100,7 @@ def _run_here(work: Callable[[Job], Result], jobs: Iterator[Job], workers: int) 
 
 def _run_on_ray(
     work: Callable[[Job], Result], jobs: Iterator[Job], workers: int, address: str
-) -> Iterator[tuple[Job, Result | Crash]]:
+) -> Generator[tuple[Job, Result | Crash], None, None]:
     try:
         import ray
     except ImportError:

@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from data import commands
+from tournament.child import ChildFailure
 from tournament.engine.game import GRAPHICS, MAX_TEAM_SIZE, Controls, Game, Player, default_graphics, kart_names
 from tournament.engine.states import Snapshot
-from tournament.teams.remote import Forfeit, RemoteTeam
+from tournament.teams.remote import RemoteTeam
 
 START_RADIUS = 1.5  # m
 FORFEIT_GOALS = 3
-_STAND_INS = {"beastie": "adiumy", "hexley": "adiumy"}  # Debian's data lacks them; all three are medium karts
+_STAND_INS = {"beastie": "pidgin", "hexley": "wilber"}  # Debian lacks them; these are as heavy and as light
 
 
 class Rules(NamedTuple):
@@ -35,14 +36,30 @@ class Rules(NamedTuple):
     def add_options(parser: argparse.ArgumentParser, match_length: bool = True) -> None:
         if match_length:
             parser.add_argument("-f", "--num_frames", type=commands.COUNT, default=1200, help="steps in a match")
-            parser.add_argument("-p", "--num_players", type=commands.number(int, 1, MAX_TEAM_SIZE), default=2, help="karts a team")
-            parser.add_argument("-m", "--max_score", type=commands.COUNT, default=3, help="both teams' goals that end a match")
+            parser.add_argument(
+                "-p", "--num_players", type=commands.number(int, 1, MAX_TEAM_SIZE), default=2, help="karts a team"
+            )
+            parser.add_argument(
+                "-m", "--max_score", type=commands.COUNT, default=3, help="both teams' goals that end a match"
+            )
         parser.add_argument("--graphics", choices=GRAPHICS, help="default: hd on a GPU, lit on a software renderer")
-        parser.add_argument("--act_timeout", type=commands.number(float, 0.001, 86400), default=10.0, metavar="S", help="one act that takes longer forfeits")
+        parser.add_argument(
+            "--act_timeout",
+            type=commands.number(float, 0.001, 86400),
+            default=10.0,
+            metavar="S",
+            help="one act that takes longer forfeits",
+        )
 
     @classmethod
     def from_options(cls, options: argparse.Namespace) -> Rules:
-        return cls(options.num_frames, options.num_players, options.max_score, graphics=options.graphics, act_timeout=options.act_timeout)
+        return cls(
+            options.num_frames,
+            options.num_players,
+            options.max_score,
+            graphics=options.graphics,
+            act_timeout=options.act_timeout,
+        )
 
     def varied(self, seed: int, number: int) -> Rules:
         """With the puck moved at random, evenly within START_RADIUS, and other items in the boxes."""
@@ -79,12 +96,17 @@ class Side:
     def may_forfeit(self) -> Iterator[None]:
         try:
             yield
-        except Forfeit as forfeit:
-            self.status, self.message = forfeit.status, str(forfeit)
+        except ChildFailure as failure:
+            self.status, self.message = failure.status, str(failure)
+            self.team.close()
 
     def summary(self) -> dict[str, Any]:
         basics = {"name": self.team.source.name, "status": self.status, "act_seconds": self.act_seconds}
-        return basics | ({"message": self.message} if self.message else {}) | ({"notices": [*self.notices.values()]} if self.notices else {})
+        return (
+            basics
+            | ({"message": self.message} if self.message else {})
+            | ({"notices": [*self.notices.values()]} if self.notices else {})
+        )
 
 
 class Match:
@@ -99,8 +121,8 @@ class Match:
             with side.may_forfeit():
                 side.agent_type = side.team.finish_loading()
                 number = int(side is self.sides[1])
-                side.team.ask("new_match", (number, rules.team_size, wants_notes), 3 * rules.act_timeout)
-                side.karts = side.team.answer()
+                side.team.child.ask("new_match", (number, rules.team_size, wants_notes), 3 * rules.act_timeout)
+                side.karts = side.team.child.answer()
         self.has_image_agent = any(side.agent_type == "image" for side in self.sides)
 
     def _agents(self) -> list[Side]:
@@ -114,13 +136,20 @@ class Match:
         kart = "tux" if side.is_ai else side.karts[number // 2]
         if kart not in available:
             instead = _STAND_INS.get(kart, "tux")
-            why = "is not in this game data" if kart in _STAND_INS else f"is unknown (the karts are {', '.join(available)})"
+            why = (
+                "is not in this game data"
+                if kart in _STAND_INS
+                else f"is unknown (the karts are {', '.join(available)})"
+            )
             side.notices[f"kart {kart}"] = f"the kart {kart!r} {why}, so it plays as {instead}"
             kart = instead
         return Player(kart, side.is_ai)
 
     def play(
-        self, observers: Sequence[Callable[[Step], None]] = (), all_cameras: bool = False, tick: Callable[[float], None] | None = None
+        self,
+        observers: Sequence[Callable[[Step], None]] = (),
+        all_cameras: bool = False,
+        tick: Callable[[float], None] | None = None,
     ) -> dict[str, Any]:
         rules, score, steps = self.rules, [0, 0], 0
         if not self._is_forfeited():
@@ -128,14 +157,18 @@ class Match:
             cameras = [number for number in numbers if all_cameras or self.sides[number % 2].agent_type == "image"]
             graphics = (rules.graphics or default_graphics()) if cameras else None
             available = kart_names(graphics)
-            with Game([self._player(number, available) for number in numbers], graphics, cameras, rules.item_seed) as game:
+            with Game(
+                [self._player(number, available) for number in numbers], graphics, cameras, rules.item_seed
+            ) as game:
                 game.place_puck(complex(*rules.puck), complex(*rules.puck_velocity))
                 score, steps = self._run(game, observers, tick)
         if self._is_forfeited():
             score = [FORFEIT_GOALS * (side.status == "ok") for side in self.sides]
         return {"score": score, "steps": steps, "teams": [side.summary() for side in self.sides]}
 
-    def _run(self, game: Game, observers: Sequence[Callable[[Step], None]], tick: Callable[[float], None] | None) -> tuple[list[int], int]:
+    def _run(
+        self, game: Game, observers: Sequence[Callable[[Step], None]], tick: Callable[[float], None] | None
+    ) -> tuple[list[int], int]:
         controls = [Controls()] * (2 * self.rules.team_size)
         needs_state = bool(observers or self._agents())
         for step in range(self.rules.steps):
@@ -162,12 +195,16 @@ class Match:
             if rules.time_budget is not None and side.act_seconds >= rules.time_budget:
                 side.notices["budget"] = f"it used up its {rules.time_budget:g} s of `act` and stopped acting"
             elif not side.is_ai:
-                images = [game.image(player) for player in range(number, len(controls), 2)] if side.agent_type == "image" else None
-                side.team.ask("act", (tuple(snapshot), images), rules.act_timeout)
+                images = (
+                    [game.image(player) for player in range(number, len(controls), 2)]
+                    if side.agent_type == "image"
+                    else None
+                )
+                side.team.child.ask("act", (tuple(snapshot), images), rules.act_timeout)
                 acting.append((number, side))
         for number, side in acting:
             with side.may_forfeit():
-                actions, seconds, notices, side.notes = side.team.answer()
+                actions, seconds, notices, side.notes = side.team.child.answer()
                 controls[number::2] = map(Controls._make, actions)
                 side.act_seconds += seconds
                 side.notices = notices | side.notices

@@ -20,4 +20,6 @@ def die_with_parent(how: signal.Signals = signal.SIGKILL) -> None:
 
 
 def describe_exit(code: int | None) -> str:
-    return f"was killed by {signal.Signals(-code).name}" if code is not None and code < 0 else f"exited with status {code}"
+    return (
+        f"was killed by {signal.Signals(-code).name}" if code is not None and code < 0 else f"exited with status {code}"
+    )

@@ -48,7 +48,9 @@ def play(job: Job, tick: Callable[[float], None] | None = None) -> dict[str, Any
         if job.recording:
             job.recording.parent.mkdir(parents=True, exist_ok=True)
             file = stack.enter_context(job.recording.open("wb"))
-            observers.append(recording_to(lambda frame: pickles.dump(frame, file), job.record_images, job.record_images))
+            observers.append(
+                recording_to(lambda frame: pickles.dump(frame, file), job.record_images, job.record_images)
+            )
         result = match.play(observers, all_cameras=job.record_images or (renders and bool(job.video)), tick=tick)
     if job.json:
         write_json(job.json, {"version": 1, **result})
@@ -64,7 +66,9 @@ def _parse() -> argparse.Namespace:
     parser.add_argument("--record_images", action="store_true", help="add the cameras' frames and labels to it")
     parser.add_argument("--json", type=Path, metavar="FILE", help="save the result")
     Rules.add_options(parser)
-    parser.add_argument("-j", "--parallel", type=commands.COUNT, metavar="N", help="play N matches; files become name.{i}.ext")
+    parser.add_argument(
+        "-j", "--parallel", type=commands.COUNT, metavar="N", help="play N matches; files become name.{i}.ext"
+    )
     coordinate = commands.number(float, -200, 200)
     parser.add_argument("--ball_location", type=coordinate, nargs=2, metavar=("X", "Z"), help="default: 0 0")
     parser.add_argument("--ball_velocity", type=coordinate, nargs=2, metavar=("X", "Z"), default=[0, 0], help="in m/s")
@@ -83,7 +87,9 @@ def _parse() -> argparse.Namespace:
 
 def _plan(options: argparse.Namespace) -> list[Job]:
     teams = sources.find_teams([options.team1, options.team2], options.model)
-    rules = Rules.from_options(options)._replace(puck=tuple(options.ball_location or (0, 0)), puck_velocity=tuple(options.ball_velocity))
+    rules = Rules.from_options(options)._replace(
+        puck=tuple(options.ball_location or (0, 0)), puck_velocity=tuple(options.ball_velocity)
+    )
     planned = []
     for number in range(options.parallel or 1):
         varies = number > 0 or (options.seed is not None and options.ball_location is None)
@@ -91,7 +97,9 @@ def _plan(options: argparse.Namespace) -> list[Job]:
             path.with_suffix(f".{number}{path.suffix}") if path and options.parallel else path
             for path in (options.record_video, options.record_state, options.json)
         ]
-        planned.append(Job(teams, rules.varied(options.seed or 0, number) if varies else rules, options.record_images, *files))
+        planned.append(
+            Job(teams, rules.varied(options.seed or 0, number) if varies else rules, options.record_images, *files)
+        )
     return planned
 
 
@@ -111,7 +119,9 @@ def main() -> None:
         print(line, file=sys.stderr, flush=True)
     for result in played:
         print("Match results", result["score"])
-    if crashes := [f"match {number}: {result.reason}" for number, result in enumerate(results) if isinstance(result, jobs.Crash)]:
+    if crashes := [
+        f"match {number}: {result.reason}" for number, result in enumerate(results) if isinstance(result, jobs.Crash)
+    ]:
         raise UserError("; ".join(crashes))
 
 

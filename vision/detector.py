@@ -29,7 +29,13 @@ class Detections(NamedTuple):
 
     @classmethod
     def from_output(cls, output: Output) -> Detections:
-        fields = (output.presence.double().sigmoid(), output.centre, output.log_depth.exp(), output.log_spread.exp(), output.extremes)
+        fields = (
+            output.presence.double().sigmoid(),
+            output.centre,
+            output.log_depth.exp(),
+            output.log_spread.exp(),
+            output.extremes,
+        )
         return cls(*(field.cpu().numpy() for field in fields))
 
     @property

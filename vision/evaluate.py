@@ -27,10 +27,14 @@ def _print(report: dict[str, Any]) -> None:
 
 def main() -> None:
     parser = commands.parser("vision.evaluate", __doc__)
-    parser.add_argument("data", nargs="+", type=Path, metavar="DATA", help="collector folders, or recordings with images")
+    parser.add_argument(
+        "data", nargs="+", type=Path, metavar="DATA", help="collector folders, or recordings with images"
+    )
     parser.add_argument("--model", type=Path, metavar="RUN", help="default: the shipped detector")
     parser.add_argument("--json", type=Path, metavar="FILE", help="save the figures")
-    parser.add_argument("-o", "--output", type=Path, default=Path("runs/evaluation"), metavar="DIR", help="for the pictures")
+    parser.add_argument(
+        "-o", "--output", type=Path, default=Path("runs/evaluation"), metavar="DIR", help="for the pictures"
+    )
     options = parser.parse_args()
     from vision import pictures  # after parsing, so that --help does not load torch
     from vision.detector import Detector

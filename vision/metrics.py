@@ -36,7 +36,10 @@ class Evaluation:
             for start in range(0, len(frames), _BATCH):
                 batch = [frames[index] for index in range(start, min(start + _BATCH, len(frames)))]
                 batches.append(detect(np.stack([decode_image(frame) for frame in batch])))
-                labels = [np.array([frame[key] for frame in batch]) for key in ("puck_pixels", "centre", "puck", "view", "projection")]
+                labels = [
+                    np.array([frame[key] for frame in batch])
+                    for key in ("puck_pixels", "centre", "puck", "view", "projection")
+                ]
                 tags = np.array([[tag in frame["tags"] for tag in _HARD_PUCKS + _DECOYS] for frame in batch])
                 columns.append((*labels, tags))
                 advance(len(batch))
@@ -54,7 +57,9 @@ class Evaluation:
 
     def standard_errors(self) -> np.ndarray:
         """For found pucks, the errors along and across the line of sight over their stated spreads."""
-        errors = np.stack([self.ice_error.real / self.located.range_spread, self.ice_error.imag / self.located.side_spread])
+        errors = np.stack(
+            [self.ice_error.real / self.located.range_spread, self.ice_error.imag / self.located.side_spread]
+        )
         return abs(errors[:, (self.pixels > 0) & self.detections.found])
 
     def _group(self, chosen: np.ndarray) -> dict[str, Any]:
@@ -79,9 +84,15 @@ class Evaluation:
             "roc_auc": float(roc_auc_score(truth, confidence)) if both_classes else None,
             "pr_auc": float(average_precision_score(truth, confidence)) if both_classes else None,
             "mae_px": _summary(np.mean, self.pixel_error[self.visible]),
-            **{f"median_m_within_{far}": self._group(self.visible & (self.distance < far))["median_m"] for far in (20, 50)},
+            **{
+                f"median_m_within_{far}": self._group(self.visible & (self.distance < far))["median_m"]
+                for far in (20, 50)
+            },
             **{f"within_{n}_sigma": _summary(np.mean, self.standard_errors().ravel() < n) for n in (1, 2)},
-            "false_alarms": {name: {"frames": int(rows.sum()), "rate": _summary(np.mean, found[rows])} for name, rows in negatives.items()},
+            "false_alarms": {
+                name: {"frames": int(rows.sum()), "rate": _summary(np.mean, found[rows])}
+                for name, rows in negatives.items()
+            },
             "by_distance": {name: self._group(self.visible & rows) for name, rows in bands.items()},
             "by_case": {tag: self._group(self.visible & self.tags[tag]) for tag in _HARD_PUCKS}
             | {"1-20 pixels": self._group((self.pixels > 0) & ~self.visible)},

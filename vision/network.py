@@ -40,7 +40,9 @@ class Output(NamedTuple):
 
 def _convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
     padding = 1 if size == 3 else 0
-    return nn.Sequential(nn.Conv2d(inputs, outputs, size, stride, padding, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(True))
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, size, stride, padding, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(True)
+    )
 
 
 class _Down(nn.Module):
@@ -106,7 +108,15 @@ class PuckNet(nn.Module):
             centre = heat.softmax(1) @ cells
             log_spread = centre.new_tensor([1.0, 1.0, 5.0]).expand(count, 3)  # it has no range cue
             presence = self.classifier(features.mean((2, 3)))[:, 0]
-            return Output(presence, centre, torch.full_like(presence, 3), log_spread, centre[:, None].expand(-1, 4, -1), heat, cells)
+            return Output(
+                presence,
+                centre,
+                torch.full_like(presence, 3),
+                log_spread,
+                centre[:, None].expand(-1, 4, -1),
+                heat,
+                cells,
+            )
         if not self.training:  # a second candidate elsewhere must not drag the answer towards it
             from_peak = (cells - cells[heat.argmax(1)][:, None]).abs()
             focus = heat.masked_fill(torch.max(from_peak[..., 0], from_peak[..., 1]) > _PEAK_REACH * self.stride, -1e4)

@@ -21,7 +21,11 @@ def main() -> None:
     parser.add_argument("--preset", choices=_DEFAULTS, default="swift", help="`paper` is the paper's exact network")
     parser.add_argument("--rate", type=commands.number(float, 0, 1), help="default: 4e-3, or the paper's 1e-3")
     parser.add_argument("--l2", type=commands.number(float, 0, 1), default=1e-6, help="Adam's L2 penalty")
-    parser.add_argument("--patience", type=commands.number(int, 0), help="epochs without gain before it stops; default: 15, or the paper's 5; 0 never")
+    parser.add_argument(
+        "--patience",
+        type=commands.number(int, 0),
+        help="epochs without gain before it stops; default: 15, or the paper's 5; 0 never",
+    )
     parser.add_argument("--start_from", metavar="RUN", help="begin with this model's weights")
     parser.add_argument("--seed", type=commands.SEED, default=0, help="of the weights, order and augmentation")
     options = parser.parse_args()

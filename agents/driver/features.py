@@ -65,7 +65,11 @@ def features(
     out[27:30] = (moving - velocity) * to_kart * 0.04
     out[30:33] = _squash((where - at) * to_shot, 8)
     turn, drift, unwind, boost = turning
-    out[33], out[34], out[35] = boost / 20 + 8j * turn, np.minimum(abs(drift), 11) / 8 + 1j * np.sign(drift), 0.25j * unwind
+    out[33], out[34], out[35] = (
+        boost / 20 + 8j * turn,
+        np.minimum(abs(drift), 11) / 8 + 1j * np.sign(drift),
+        0.25j * unwind,
+    )
     out[36], out[37] = is_chaser, np.log1p(abs(offset)) - 2.5
     doubts = np.log1p(puck.spread) / 2, np.log1p(puck.unseen) / 3, puck.lost
     mirrored = position.real < 0

@@ -19,6 +19,8 @@ class TruePuck:
 
     def update(self, soccer_state: State) -> Puck:
         position = on_ice(soccer_state["ball"]["location"]) * self._sign
-        moved = 0j if self._previous is None or abs(position - self._previous) > _TELEPORT else position - self._previous
+        moved = (
+            0j if self._previous is None or abs(position - self._previous) > _TELEPORT else position - self._previous
+        )
         self._previous = position
         return Puck.known(np.array([position]), np.array([moved / STEP_SECONDS]))

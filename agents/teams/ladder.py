@@ -25,5 +25,7 @@ class SimulatedSight(TrueSight):
         own = self._observe(player_state)
         if self._squad.restarted:
             self._cameras.reset(slice(None))
-        sightings = self._cameras.look(own, read_karts(opponent_state, self._sign), self._puck.update(soccer_state).position)
+        sightings = self._cameras.look(
+            own, read_karts(opponent_state, self._sign), self._puck.update(soccer_state).position
+        )
         return self._decide(own, own, self._believe(own, sightings))

@@ -10,7 +10,14 @@ from agents.styles import STYLES, Style, play_style
 from agents.world import Action, State, read_karts, side_sign
 
 # Karts of every weight class, so that sparring covers them.
-_KARTS = {"chaser": "tux", "striker": "sara_the_racer", "wedger": "konqi", "goalie": "kiki", "sitter": "gnu", "blocker": "xue"}
+_KARTS = {
+    "chaser": "tux",
+    "striker": "sara_the_racer",
+    "wedger": "puffy",
+    "goalie": "kiki",
+    "sitter": "gnu",
+    "blocker": "xue",
+}
 
 
 class Team:
@@ -27,5 +34,7 @@ class Team:
 
     def act(self, player_state: list[State], opponent_state: list[State], soccer_state: State) -> list[Action]:
         puck = self._puck.update(soccer_state)
-        moves = play_style(self._style, read_karts(player_state, self._sign), puck.position, puck.velocity, self._backing)
+        moves = play_style(
+            self._style, read_karts(player_state, self._sign), puck.position, puck.velocity, self._backing
+        )
         return [dict(MOVES[move]) for move in moves[0]]

@@ -45,7 +45,9 @@ def main() -> None:
                 advance(episode.frames)
     if crashes:
         raise UserError("Some episodes are missing. Run the command again to retry them.\n" + "\n".join(crashes))
-    print(f"Wrote {new_frames} frames to {options.output} at {new_frames / (time.perf_counter() - started):.0f} a second.")
+    print(
+        f"Wrote {new_frames} frames to {options.output} at {new_frames / (time.perf_counter() - started):.0f} a second."
+    )
 
 
 if __name__ == "__main__":

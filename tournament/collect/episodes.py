@@ -29,7 +29,10 @@ class Episode(NamedTuple):
 
 def plan(kind: str, graphics: str, seed: int, frames: int) -> list[Episode]:
     starts = range(0, frames, EPISODE_FRAMES)
-    return [Episode(kind, graphics, seed, number, min(EPISODE_FRAMES, frames - start)) for number, start in enumerate(starts)]
+    return [
+        Episode(kind, graphics, seed, number, min(EPISODE_FRAMES, frames - start))
+        for number, start in enumerate(starts)
+    ]
 
 
 def render(episode: Episode) -> list[dict[str, Any]]:

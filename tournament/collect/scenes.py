@@ -45,7 +45,9 @@ def zamboni(game: Game, rng: np.random.Generator) -> Iterator[list[Controls]]:
         for player in range(1, PLAYERS):
             spot = complex(rink.inside(np.array(_in_view(rng, point, heading, 3, 50)), 2.0))
             game.place_kart(player, spot, unit(focus - spot) * np.exp(1j * rng.normal(0, 0.7)))
-        controls = [Controls(rng.uniform(-1, 1), rng.choice([0.0, 1.0]), fire=rng.random() < 0.15) for _ in range(PLAYERS)]
+        controls = [
+            Controls(rng.uniform(-1, 1), rng.choice([0.0, 1.0]), fire=rng.random() < 0.15) for _ in range(PLAYERS)
+        ]
         for _ in range(_STEPS_AT_A_STOP):
             karts = read_karts(game.snapshot().team_state(int(rng.integers(2))), 1)
             viewer = rng.integers(2)

@@ -129,7 +129,9 @@ class Game:
         before = gl.framebuffers()
         race = self._pystk.Race(config)
         shares = np.split(np.array(sorted(gl.framebuffers() - before)), self._size)
-        gl.blank_framebuffers(int(name) for number, share in enumerate(shares) if number not in cameras for name in share)
+        gl.blank_framebuffers(
+            int(name) for number, share in enumerate(shares) if number not in cameras for name in share
+        )
         return race
 
     def __enter__(self) -> Game:
@@ -142,6 +144,11 @@ class Game:
         if self._race is not None:
             self._race.stop()
             self._race = None
+
+    def restart(self) -> None:
+        """Much quicker than a new game, but it leaves the engine's AI players idle."""
+        self._race.restart()
+        self.step([Controls()] * self._size)
 
     def step(self, controls: Sequence[Controls]) -> None:
         if len(controls) != self._size:  # the engine would crash
@@ -169,4 +176,6 @@ class Game:
     def place_kart(self, player: int, point: complex, heading: complex) -> None:
         """The kart keeps its velocity, and its camera takes a few steps to follow."""
         half_yaw = (math.pi / 2 - cmath.phase(heading)) / 2
-        self._world.set_kart_location(player, (point.real, 0.3, point.imag), (0, math.sin(half_yaw), 0, math.cos(half_yaw)))
+        self._world.set_kart_location(
+            player, (point.real, 0.3, point.imag), (0, math.sin(half_yaw), 0, math.cos(half_yaw))
+        )

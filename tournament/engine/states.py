@@ -7,15 +7,44 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-_KART_FIELDS = (
-    "location front velocity rotation size id player_id name jumping shield_time max_steer_angle wheel_base "
-    "distance_down_track finish_time finished_laps lap_time lives overall_distance race_result"
-).split()
+_KART_FIELDS = [
+    "location",
+    "front",
+    "velocity",
+    "rotation",
+    "size",
+    "id",
+    "player_id",
+    "name",
+    "jumping",
+    "shield_time",
+    "max_steer_angle",
+    "wheel_base",
+    "distance_down_track",
+    "finish_time",
+    "finished_laps",
+    "lap_time",
+    "lives",
+    "overall_distance",
+    "race_result",
+]
 _read_kart = attrgetter(*_KART_FIELDS)
 _ENUM = {"name": None, "value": None}  # the course's converter leaves these in every table of constants
 _CAMERA_MODES = {"CLOSEUP": 1, "FALLING": 4, "LEADER_MODE": 3, "NORMAL": 0, "REVERSE": 2, **_ENUM}
 _ATTACHMENTS = {"ANVIL": 1, "BOMB": 2, "BUBBLEGUM_SHIELD": 6, "NOTHING": 9, "PARACHUTE": 0, "SWATTER": 3, **_ENUM}
-_POWERUP_NAMES = "NOTHING BUBBLEGUM CAKE BOWLING ZIPPER PLUNGER SWITCH SWATTER RUBBERBALL PARACHUTE ANVIL".split()
+_POWERUP_NAMES = [
+    "NOTHING",
+    "BUBBLEGUM",
+    "CAKE",
+    "BOWLING",
+    "ZIPPER",
+    "PLUNGER",
+    "SWITCH",
+    "SWATTER",
+    "RUBBERBALL",
+    "PARACHUTE",
+    "ANVIL",
+]
 _POWERUPS = {name: number for number, name in enumerate(_POWERUP_NAMES)} | _ENUM
 
 

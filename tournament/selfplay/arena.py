@@ -85,7 +85,9 @@ class Arena:
         pucks["position"] = rink.inside(rink.random_points(rng, count, 0) * rng.choice([1, 1, 1.4], count), 1.0)
         pucks["velocity"] = rng.normal(0, 1, (count, 2)) @ [1, 1j] * rng.choice([0, 3, 10], count)
         around, heading = np.exp(2j * np.pi * rng.random((2, count, 4)))
-        karts["position"] = rink.inside(pucks["position"][:, None] + around * (3 + rng.exponential(16, (count, 4))), 2.0)
+        karts["position"] = rink.inside(
+            pucks["position"][:, None] + around * (3 + rng.exponential(16, (count, 4))), 2.0
+        )
         karts["heading"], karts["velocity"] = heading, heading * rng.uniform(-5, 20, (count, 4))
 
     def _vary(self, karts: np.ndarray, pucks: np.ndarray) -> None:

@@ -49,7 +49,9 @@ class Opponents:
         chosen = []
         for lane in self.lanes:
             theirs, ours = (Karts(*(-field for field in arena.team(team, lane.matches))) for team in (1, 0))
-            chosen.append(lane.play(theirs, ours, Puck.known(-puck.position[lane.matches], -puck.velocity[lane.matches])))
+            chosen.append(
+                lane.play(theirs, ours, Puck.known(-puck.position[lane.matches], -puck.velocity[lane.matches]))
+            )
         return np.concatenate(chosen)
 
     def finish(self, done: np.ndarray, goals: np.ndarray) -> None:
@@ -59,7 +61,9 @@ class Opponents:
             lane.driver.reset(ended)
             lane.backing[ended] = 0
             lane.results.extend(goals[lane.matches][ended].tolist())
-            beaten = settings.swapper != "result" or sum(lane.results) >= settings.swap_threshold * settings.swap_episodes
+            beaten = (
+                settings.swapper != "result" or sum(lane.results) >= settings.swap_threshold * settings.swap_episodes
+            )
             if len(lane.results) == settings.swap_episodes and beaten:
                 self._swap(lane)
 
@@ -70,7 +74,10 @@ class Opponents:
         elif self._rng.random() < self._settings.scripted_share:
             lane.kind, lane.play = "scripted", self._scripted(lane)
         else:
-            lane.kind, lane.play = "self", self._network(lane, self.past_selves[self._rng.integers(len(self.past_selves))])
+            lane.kind, lane.play = (
+                "self",
+                self._network(lane, self.past_selves[self._rng.integers(len(self.past_selves))]),
+            )
 
     def _network(self, lane: _Lane, actor: Network) -> _Play:
         def play(own: Karts, others: Karts, puck: Puck) -> np.ndarray:

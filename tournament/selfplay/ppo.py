@@ -12,7 +12,13 @@ _CLIP = 0.2
 
 
 def update(
-    actor: Network, critic: Network, optimiser: Optimiser, rollout: Rollout, batch: int, rate: float, entropy_bonus: float
+    actor: Network,
+    critic: Network,
+    optimiser: Optimiser,
+    rollout: Rollout,
+    batch: int,
+    rate: float,
+    entropy_bonus: float,
 ) -> dict[str, float]:
     advantages = rollout.advantages
     rollout = rollout._replace(advantages=(advantages - advantages.mean()) / (advantages.std() + 1e-8))
@@ -27,7 +33,14 @@ def update(
         value_loss = (critic(part.true_state)[:, 0] - part.returns).square().mean()
         optimiser.step(policy_loss - entropy_bonus * entropy + 2 * value_loss, rate, largest_gradient=1.0)
         with torch.no_grad():
-            figures.append(torch.stack([(ratio - 1 - change).mean(), ((ratio - 1).abs() > _CLIP).float().mean(), entropy]))
+            figures.append(
+                torch.stack([(ratio - 1 - change).mean(), ((ratio - 1).abs() > _CLIP).float().mean(), entropy])
+            )
     kl, clipped, mean_entropy = torch.stack(figures).mean(0).tolist()
     explained = float(1 - advantages.var() / rollout.returns.var())
-    return {"ppo/kl": kl, "ppo/clip_fraction": clipped, "ppo/entropy": mean_entropy, "ppo/explained_variance": explained}
+    return {
+        "ppo/kl": kl,
+        "ppo/clip_fraction": clipped,
+        "ppo/entropy": mean_entropy,
+        "ppo/explained_variance": explained,
+    }

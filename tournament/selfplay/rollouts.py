@@ -93,13 +93,21 @@ class Player:
             surprise = rewards[step] + discount * following - values[step]
             advantages[step] = running = surprise + discount * _GAE_LAMBDA * (1 - done[step]) * running
             following = values[step]
-        return Rollout(*(column.flatten(0, 1) for column in (inputs, outputs, log_chances, states, advantages, advantages + values)))
+        return Rollout(
+            *(
+                column.flatten(0, 1)
+                for column in (inputs, outputs, log_chances, states, advantages, advantages + values)
+            )
+        )
 
     def take_results(self) -> dict[str, float]:
         """Figures of the play since the last call."""
         _, episodes, scored, conceded = sum(self._totals.values(), np.zeros(4))
         results = {"goal_difference": (scored - conceded) / max(episodes, 1)}
         for kind, (steps, _, scored, conceded) in self._totals.items():
-            results |= {f"{kind}/scored_per_1200": 1200 * scored / steps, f"{kind}/conceded_per_1200": 1200 * conceded / steps}
+            results |= {
+                f"{kind}/scored_per_1200": 1200 * scored / steps,
+                f"{kind}/conceded_per_1200": 1200 * conceded / steps,
+            }
         self._totals.clear()
         return results

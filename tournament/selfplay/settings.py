@@ -28,15 +28,23 @@ class Settings:
     rate: float = _setting(2e-3, "learning rate at the start; it falls to zero", type=_SHARE)
     entropy: float = _setting(0.012, "entropy bonus at the start; it falls to a tenth", type=_SHARE)
     discount: float = _setting(0.993, "per step; what makes it hurry to score", type=_SHARE)
-    conceding: float = _setting(1.0, "the cost of a goal against, where a goal for is worth 1", type=commands.number(float, 0))
+    conceding: float = _setting(
+        1.0, "the cost of a goal against, where a goal for is worth 1", type=commands.number(float, 0)
+    )
     checkpoint_reward: float = _setting(1.0, "weight of the reward for progress", type=commands.number(float, 0))
     reward_decay: float = _setting(0.8, "share of the run over which that falls to zero; 0 keeps it", type=_SHARE)
     difficulty: float = _setting(0.3, "the opponents' pace at the start; 1 is full speed", type=_SHARE)
-    threshold: float = _setting(0.3, "mean goal difference an episode that raises the difficulty", type=commands.number(float, -1, 1))
+    threshold: float = _setting(
+        0.3, "mean goal difference an episode that raises the difficulty", type=commands.number(float, -1, 1)
+    )
     epsilon: float = _setting(0.01, "by how much; 0 keeps the difficulty fixed", type=_SHARE)
-    swapper: str = _setting("interval", "when opponents change; `none` plays itself", choices=("interval", "result", "none"))
+    swapper: str = _setting(
+        "interval", "when opponents change; `none` plays itself", choices=("interval", "result", "none")
+    )
     swap_episodes: int = _setting(200, "episodes between swaps, or in the result swapper's mean", type=commands.COUNT)
-    swap_threshold: float = _setting(0.5, "mean goal difference at which the result swapper swaps", type=commands.number(float, -1, 1))
+    swap_threshold: float = _setting(
+        0.5, "mean goal difference at which the result swapper swaps", type=commands.number(float, -1, 1)
+    )
     scripted_share: float = _setting(0.5, "of opponents; the rest are past selves", type=_SHARE)
     mate_strength: float = _setting(1.0, "the second kart's pace", type=_SHARE)
     seed: int = _setting(0, "of the random numbers", type=commands.SEED)

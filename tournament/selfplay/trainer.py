@@ -36,7 +36,9 @@ class Trainer:
         torch.manual_seed(settings.seed)
         self.actor, self.critic = new_actor(settings.width), Network(settings.width, 1)
         self._both = torch.nn.ModuleList([self.actor, self.critic]).to(self._device)
-        self._optimiser = Optimiser(self._both, [layer.weight for net in (self.actor, self.critic) for layer in net.linears[:-1]], decay=0.01)  # type: ignore[misc]
+        self._optimiser = Optimiser(
+            self._both, [layer.weight for net in (self.actor, self.critic) for layer in net.linears[:-1]], decay=0.01
+        )  # type: ignore[misc]
         self.rounds = math.ceil(settings.samples * 1e6 / (2 * STEPS * settings.matches))
         self.round, difficulty, past_selves = 0, settings.difficulty, [copy.deepcopy(self.actor)]
         if saved := load_checkpoint(run):
@@ -64,13 +66,18 @@ class Trainer:
     def _save(self) -> None:
         export(self.actor, self.run / "policy.npz", self.settings.sight)
         state = {"round": self.round, "width": self.settings.width, "difficulty": self.arena.difficulty}
-        networks = {"networks": self._both.state_dict(), "past_selves": [net.state_dict() for net in self.opponents.past_selves]}
+        networks = {
+            "networks": self._both.state_dict(),
+            "past_selves": [net.state_dict() for net in self.opponents.past_selves],
+        }
         save_checkpoint(self.run, {**state, **networks, "optimiser": self._optimiser.state_dict()})
 
     def train_round(self) -> dict[str, float]:
         settings, started = self.settings, time.perf_counter()
         before, after = self.round / self.rounds, (self.round + 1) / self.rounds
-        shaping = settings.checkpoint_reward * (max(0, 1 - before / settings.reward_decay) if settings.reward_decay else 1)
+        shaping = settings.checkpoint_reward * (
+            max(0, 1 - before / settings.reward_decay) if settings.reward_decay else 1
+        )
         rollout = self._player.play(self.actor, self.critic, shaping)
         rate, entropy = settings.rate * (1 - before), settings.entropy * (1 - 0.9 * before)
         figures = ppo.update(self.actor, self.critic, self._optimiser, rollout, settings.batch, rate, entropy)
@@ -83,11 +90,18 @@ class Trainer:
             export(self.actor, self.run / "candidates" / f"{round(100 * after):03}.npz", settings.sight)
         self.round += 1
         speed = 2 * len(rollout.returns) / (time.perf_counter() - started)
-        return figures | {"difficulty": self.arena.difficulty, "checkpoint_reward": shaping, "samples_per_second": speed}
+        return figures | {
+            "difficulty": self.arena.difficulty,
+            "checkpoint_reward": shaping,
+            "samples_per_second": speed,
+        }
 
     def train(self) -> None:
         saved_at = time.monotonic()
-        with SummaryWriter(self.run / "curves") as curves, commands.progress("rounds", self.rounds, self.round) as advance:
+        with (
+            SummaryWriter(self.run / "curves") as curves,
+            commands.progress("rounds", self.rounds, self.round) as advance,
+        ):
             while self.round < self.rounds:
                 figures = self.train_round()
                 for name, value in figures.items():

@@ -20,29 +20,40 @@ _DEBIAN_ROOT = "./usr/share/games/supertuxkart/data"
 _COPIED = ("gfx", "gui/icons", "karts", "models", "shaders", f"tracks/{TRACK}")
 _EMPTY = ("challenges", "grandprix", "gui/screens", "gui/dialogs", "library", "music", "skins", "textures/deprecated")
 # Named in the engine's code and in no data file.
-_ENGINE_TEXTURES = (
-    "displace.png gfx_lensdust_a.png skidmarks.png slipstream.png slipstream2.png slipstream_bonus.png "
-    "starparticle.png traffic_light.png unlit.png"
-).split()
+_ENGINE_TEXTURES = [
+    "displace.png",
+    "gfx_lensdust_a.png",
+    "skidmarks.png",
+    "slipstream.png",
+    "slipstream2.png",
+    "slipstream_bonus.png",
+    "starparticle.png",
+    "traffic_light.png",
+    "unlit.png",
+]
 _REMEDY = "Pass --assets DIR, the data folder of SuperTuxKart 1.4."
+
+
+def entry(source: Path | None) -> str:
+    origin = "debian" if source is None else hashlib.sha256(bytes(source.resolve())).hexdigest()[:12]
+    return f"data-{REVISION}-{origin}"
 
 
 def data_folder(source: Path | None) -> Path:
     """The cache folder that holds an importable `pystk_data`, made from `source` or from Debian's package."""
-    origin = "debian" if source is None else hashlib.sha256(bytes(source.resolve())).hexdigest()[:12]
 
     def make(output: Path, scratch: Path) -> None:
-        stock = _unpack_debian(scratch) if source is None else _data_root(source)
+        stock = _unpack_debian(scratch) if source is None else data_root(source)
         print("data: assembling the rink and the karts", flush=True)
         package = output / "pystk_data"
         _assemble(stock, package / "data")
         _add_lit_variant(package / "data", package / LIT_VARIANT / "data")
         (package / "__init__.py").write_text("import os\n\ndata_dir = os.path.dirname(__file__)\n")
 
-    return cached(f"data-{REVISION}-{origin}", make)
+    return cached(entry(source), make)
 
 
-def _data_root(source: Path) -> Path:
+def data_root(source: Path) -> Path:
     for folder in (source, source / "data"):
         if all((folder / part).is_dir() for part in (*_COPIED, "textures", "ttf")):
             return folder
@@ -131,6 +142,8 @@ def _lay_out_course_rink(path: Path) -> None:
 
 def _avoid_slow_software_paths(path: Path) -> None:
     """On Mesa's CPU renderer, anisotropic filtering triples a frame's cost and compute shaders add 60% to `hd`."""
-    rules = "".join(f'<card contains="llvmpipe" disable="{slow}"/>' for slow in ("TextureFilterAnisotropic", "ComputeShader"))
+    rules = "".join(
+        f'<card contains="llvmpipe" disable="{slow}"/>' for slow in ("TextureFilterAnisotropic", "ComputeShader")
+    )
     end = "</graphical-restrictions>"
     path.write_text(path.read_text().replace(end, rules + end))  # the file is not well-formed XML

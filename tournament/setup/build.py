@@ -17,6 +17,7 @@ from data.errors import UserError
 from tournament.setup.cache import cached, run
 
 VERSION = "1.1.2"
+ENTRY = f"pystk-{VERSION}-{sysconfig.get_config_var('SOABI')}"
 REQUIREMENT = f"PySuperTuxKart=={VERSION}"
 SOURCE_SHA256 = "5cb95ef2a62f69fd95893a7a2eda032f4400faae6fd602d37ddcd36d0a1dfbde"
 PIP = [sys.executable, "-m", "pip"]
@@ -38,7 +39,7 @@ def has_wheel() -> bool:
 
 def engine_folder() -> Path:
     """The cache folder that holds `pystk` for this Python."""
-    return cached(f"pystk-{VERSION}-{sysconfig.get_config_var('SOABI')}", _install_wheel if has_wheel() else _build)
+    return cached(ENTRY, _install_wheel if has_wheel() else _build)
 
 
 def _install_wheel(output: Path, scratch: Path) -> None:

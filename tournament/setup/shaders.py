@@ -6,7 +6,13 @@ import re
 from pathlib import Path
 
 _VERTEX_SHADERS = ("sp_pass.vert", "sp_skinning.vert", "sp_grass_pass.vert")
-_FULL_SCREEN_PASSES = ("combine_diffuse_color.frag", "degraded_ibl.frag", "sunlight.frag", "tonemap.frag", "passthrough.frag")
+_FULL_SCREEN_PASSES = (
+    "combine_diffuse_color.frag",
+    "degraded_ibl.frag",
+    "sunlight.frag",
+    "tonemap.frag",
+    "passthrough.frag",
+)
 _LABEL_OUTPUT = "layout(location = 3) out uint o_label;\n"
 _COPY_LABELS = f"""uniform usampler2D tex;
 {_LABEL_OUTPUT}
@@ -30,7 +36,9 @@ def add_labels(shaders: Path) -> None:
 
 
 def _extend(path: Path, declarations: str, first_statement: str) -> None:
-    path.write_text(re.sub(r"void main\s*\(.*\)\s*\{", rf"{declarations}\n\g<0>\n    {first_statement}", path.read_text()))
+    path.write_text(
+        re.sub(r"void main\s*\(.*\)\s*\{", rf"{declarations}\n\g<0>\n    {first_statement}", path.read_text())
+    )
 
 
 def trim_for_lit(shaders: Path) -> None:
@@ -42,6 +50,10 @@ def trim_for_lit(shaders: Path) -> None:
         path.write_text(re.sub(r"(?s)void main\s*\(.*", "void main() {}\n", path.read_text()))
     for name in _FULL_SCREEN_PASSES:
         path = shaders / name
-        text = path.read_text().replace("texture(ssao_tex, tc)", "vec4(1.)").replace("texture(light_scatter, tc)", "vec4(0.)")
+        text = (
+            path.read_text()
+            .replace("texture(ssao_tex, tc)", "vec4(1.)")
+            .replace("texture(light_scatter, tc)", "vec4(0.)")
+        )
         # Each reads the pixel that it writes, so it needs no filtering.
         path.write_text(re.sub(r"texture\((\w+), (?:uv|tc)\)", r"texelFetch(\1, ivec2(gl_FragCoord.xy), 0)", text))

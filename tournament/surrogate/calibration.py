@@ -100,7 +100,9 @@ class Trials:
         for step in range(HORIZON):
             physics.step(karts, pucks, MOVE_CONTROLS[self.future["moves"][:, step]], constants)
         end = self.future[:, -1]
-        kart_errors = np.stack([karts["position"] - end["karts"][:, 0], 3 * (karts["heading"] - end["karts"][:, 1])], -1)
+        kart_errors = np.stack(
+            [karts["position"] - end["karts"][:, 0], 3 * (karts["heading"] - end["karts"][:, 1])], -1
+        )
         puck_errors = (pucks["position"] - end["puck"])[:, None]
         return {name: kart_errors[chosen] for name, chosen in self.kart_cases.items()} | {
             name: puck_errors[chosen] for name, chosen in self.puck_cases.items()

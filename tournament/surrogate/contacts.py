@@ -138,7 +138,9 @@ def kart_on_wall(kart: Any, c: Constants) -> None:
             velocity = kart.velocity + 1j * arm * kart.spin
             closing = -dot(velocity, away)
             if closing > 0:
-                impulse = closing * (1 + c.kart_wall_bounce * (0.2 + 0.8 * _liveliness(kart))) / _give(kart, arm, away, c)
+                impulse = (
+                    closing * (1 + c.kart_wall_bounce * (0.2 + 0.8 * _liveliness(kart))) / _give(kart, arm, away, c)
+                )
                 limit = c.kart_wall_friction * impulse
                 rub = min(max(-dot(velocity, 1j * away) * kart.mass / 2, -limit), limit)
                 _push_kart(kart, arm, complex(impulse, rub) * away, c)

@@ -50,7 +50,11 @@ def _drift(kart: Any, control: Any, speed: float, c: Constants) -> float:
     else:
         kart.skid_time += TICK
         if not control.drift:
-            kart.unwind_time, kart.unwind_spin, kart.skid = min(kart.skid_time, 0.7), -kart.skid * c.unwind_turn / 0.7, 0.0
+            kart.unwind_time, kart.unwind_spin, kart.skid = (
+                min(kart.skid_time, 0.7),
+                -kart.skid * c.unwind_turn / 0.7,
+                0.0,
+            )
             if kart.skid_time > 1.02:
                 kart.boost_time = 4.0
                 return speed + c.boost_speed / 2

@@ -6,14 +6,16 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from tournament.child import ChildFailure
 from tournament.engine.game import Controls
 
 _RANGES = {"steer": (-1.0, 1.0), "acceleration": (0.0, 1.0)}
 _IDLE = Controls()._asdict()
 
 
-class InvalidReply(Exception):
-    pass
+class InvalidReply(ChildFailure):
+    def __init__(self, message: str) -> None:
+        super().__init__("invalid", message)
 
 
 def _number(key: str, value: Any) -> float:
@@ -49,7 +51,9 @@ def read_actions(reply: Any, karts: int, notices: dict[str, str]) -> list[tuple[
             low, high = _RANGES[key]
             values[key] = min(max(number, low), high)
             if values[key] != number:
-                notices.setdefault(key, f"{key} {number:g} was clamped to {low:g}..{high:g}; the course's grader will not clamp it")
+                notices.setdefault(
+                    key, f"{key} {number:g} was clamped to {low:g}..{high:g}; the course's grader will not clamp it"
+                )
         controls.append(tuple(values.values()))
     return controls
 

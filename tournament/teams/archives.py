@@ -22,7 +22,9 @@ def unpack(archive: Path, folder: Path) -> None:
             members = source.infolist()
             # zipfile stops each member at its declared size, so these totals can be trusted.
             if len(members) > MOST_FILES or sum(member.file_size for member in members) > MOST_BYTES:
-                raise UserError(f"{archive} is refused: it unpacks to over {MOST_BYTES >> 20} MB or {MOST_FILES} files.")
+                raise UserError(
+                    f"{archive} is refused: it unpacks to over {MOST_BYTES >> 20} MB or {MOST_FILES} files."
+                )
             for member in members:
                 path = PureWindowsPath(member.filename)  # which splits at both kinds of slash
                 if path.anchor or ".." in path.parts:
@@ -45,7 +47,9 @@ def find_package(folder: Path, shown_as: object) -> Path:
             return packages[0]
         if packages:
             raise UserError(f"{shown_as} holds several agents ({', '.join(path.name for path in packages)}). Keep one.")
-        level = sorted(child for path in level for child in path.iterdir() if child.is_dir() and not is_litter(child.name))
+        level = sorted(
+            child for path in level for child in path.iterdir() if child.is_dir() and not is_litter(child.name)
+        )
     raise UserError(f"{shown_as} holds no agent: it needs a folder with an __init__.py that exposes `Team`.")
 
 

@@ -1,21 +1,17 @@
-"""The process that one team lives in. It answers each request with a status and plain data."""
+"""What runs in a team's own process. It loads the team, and answers with plain data only."""
 
 from __future__ import annotations
 
 import importlib.util
 import json
 import os
-import pickle
-import socket
 import sys
 import time
-import traceback
 from pathlib import Path
 from typing import Any
 
 from agents.teams import SHIPPED
 from tournament.engine.states import Snapshot
-from tournament.processes import die_with_parent
 from tournament.teams.actions import InvalidReply, read_actions, read_kart_names
 from tournament.teams.sources import Source
 
@@ -35,7 +31,7 @@ def _import_folder(folder: Path) -> Any:
     return package
 
 
-class _Host:
+class Host:
     def load(self, source: Source, folder: Path | None) -> str:
         if source.kind == "shipped":
             shipped = SHIPPED[source.where]
@@ -65,30 +61,11 @@ class _Host:
     def _notes(self, notices: dict[str, str]) -> Any:
         """Notes only decorate replays, so bad ones must not change a result."""
         try:
-            return json.loads(json.dumps(self._team.notes(), default=lambda array: array.tolist())) if self._wants_notes else None
+            return (
+                json.loads(json.dumps(self._team.notes(), default=lambda array: array.tolist()))
+                if self._wants_notes
+                else None
+            )
         except Exception as error:
             notices["notes"] = f"notes() failed and was ignored: {error!r}"
             return None
-
-
-def _agents_traceback(error: BaseException) -> str:
-    """Without the frames of this module and of Python's importer."""
-    summary = traceback.TracebackException.from_exception(error)
-    summary.stack[:] = [frame for frame in summary.stack if frame.filename != __file__ and not frame.filename.startswith("<frozen")]
-    return "".join(summary.format()).rstrip()
-
-
-def serve(descriptor: int) -> None:
-    die_with_parent()
-    os.set_inheritable(descriptor, False)
-    channel, host = socket.socket(fileno=descriptor), _Host()
-    requests = channel.makefile("rb")
-    while requests.peek(1):
-        method, arguments = pickle.load(requests)
-        try:
-            reply = ("ok", getattr(host, method)(*arguments))
-        except InvalidReply as error:
-            reply = ("invalid", str(error))
-        except BaseException as error:  # sys.exit() included
-            reply = ("crashed", _agents_traceback(error))
-        channel.sendall(pickle.dumps(reply))

@@ -25,8 +25,12 @@ class Source(NamedTuple):
     options: tuple[tuple[str, Path], ...] = ()  # the user's own weights, for a shipped agent
 
     def package(self, scratch: Path) -> Path:
-        """The folder of a team that is a folder or a zip. A zip is unpacked under `scratch`."""
-        if self.kind != "zip":
+        """The folder of a team that is not shipped. A zip is unpacked under `scratch`."""
+        if self.kind == "module":
+            if "." in self.where or not _module_path(self.where).is_dir():
+                raise UserError(f"{self.where} is not a top-level package. Give its folder instead.")
+            return _module_path(self.where)
+        if self.kind == "folder":
             return find_package(Path(self.where), self.where)
         unpack(Path(self.where), scratch / "submission")
         return find_package(scratch / "submission", self.where)
@@ -51,7 +55,9 @@ def _module_path(name: str) -> Path:
 
 
 def add_model_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", type=Path, metavar="RUN", help="a detector of your own, for the shipped image agents")
+    parser.add_argument(
+        "--model", type=Path, metavar="RUN", help="a detector of your own, for the shipped image agents"
+    )
 
 
 def _weights(path: Path, kind: str) -> Path:
@@ -80,7 +86,9 @@ def find_team(text: str, model: Path | None = None) -> Source:
     try:
         _module_path(text)
     except (ImportError, ValueError):
-        raise UserError(f"There is no team {text!r}. Give a folder, a zip, a package, AI or one of: {', '.join(SHIPPED)}.") from None
+        raise UserError(
+            f"There is no team {text!r}. Give a folder, a zip, a package, AI or one of: {', '.join(SHIPPED)}."
+        ) from None
     return Source(text, "module", text)
 
 

@@ -10,7 +10,9 @@ from torch import nn
 
 
 class Optimiser:
-    def __init__(self, module: nn.Module, matrices: Sequence[nn.Parameter], l2: float = 0.0, decay: float = 0.0) -> None:
+    def __init__(
+        self, module: nn.Module, matrices: Sequence[nn.Parameter], l2: float = 0.0, decay: float = 0.0
+    ) -> None:
         self._parameters = list(module.parameters())
         rest = [parameter for parameter in self._parameters if not any(parameter is matrix for matrix in matrices)]
         self._parts: list[torch.optim.Optimizer] = [torch.optim.Adam(rest, weight_decay=l2, fused=True)]

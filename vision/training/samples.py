@@ -84,7 +84,10 @@ def make_sample(image: Image.Image, frame: dict[str, Any], size: tuple[int, int]
     array = np.asarray(jitter_colour(image.crop((*corner, *(corner + size))), rng))
     centre, extremes = centre - corner, extremes - corner
     if rng.random() < 0.5:
-        array, extremes = np.asarray(Image.fromarray(array).transpose(Image.Transpose.FLIP_LEFT_RIGHT)), extremes[[2, 1, 0, 3]]
+        array, extremes = (
+            np.asarray(Image.fromarray(array).transpose(Image.Transpose.FLIP_LEFT_RIGHT)),
+            extremes[[2, 1, 0, 3]],
+        )
         centre[0], extremes[:, 0] = size[0] - centre[0], size[0] - extremes[:, 0]
     labels = (present, certain, centre, np.log(max(frame["depth"], 0.5)), extremes, has_extremes)
     return Sample(array, *(np.asarray(label, np.float32) for label in labels))

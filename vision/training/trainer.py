@@ -55,7 +55,12 @@ class Trainer:
             self._network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
             self._spent |= {key: max(count, self._spent.get(key, 0)) for key, count in about["spent"].items()}
         self._network.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        inner = [weight for block in (self._network.downs, self._network.ups) for weight in block.parameters() if weight.ndim == 4]
+        inner = [
+            weight
+            for block in (self._network.downs, self._network.ups)
+            for weight in block.parameters()
+            if weight.ndim == 4
+        ]
         self._optimiser = Optimiser(self._network, inner if self._refined else [], recipe.l2, decay=0.05)
         self._epoch, self._best_epoch, self._best_score = 0, 0, math.inf
         if saved := load_checkpoint(run):
@@ -78,7 +83,13 @@ class Trainer:
         cores = len(os.sched_getaffinity(0))
         workers = min(cores - 1, 12 if device.type == "cuda" else (cores + 2) // 3)
         torch.set_num_threads(cores - workers)
-        loader = DataLoader(Samples(self._split.train, size, seed), _FRAMES_A_BATCH, sampler=order, num_workers=workers, collate_fn=stack)
+        loader = DataLoader(
+            Samples(self._split.train, size, seed),
+            _FRAMES_A_BATCH,
+            sampler=order,
+            num_workers=workers,
+            collate_fn=stack,
+        )
         totals: dict[str, Any] = defaultdict(float)
         started = waiting_since = time.perf_counter()
         with commands.progress(f"epoch {self._epoch + 1}", len(loader)) as advance:
@@ -116,7 +127,9 @@ class Trainer:
         if score < self._best_score:
             self._best_score, self._best_epoch = score, self._epoch
             self._export(evaluation)
-        figures = {name: report[name] for name in ("mae_px", "roc_auc", "pr_auc") if report[name] is not None} | {"wrong": wrong}
+        figures = {name: report[name] for name in ("mae_px", "roc_auc", "pr_auc") if report[name] is not None} | {
+            "wrong": wrong
+        }
         for name, value in figures.items():
             curves.add_scalar(f"validation/{name}", value, self._epoch)
         sheet = pictures.worst_frames(evaluation, self._split.validation, 8)
@@ -139,5 +152,8 @@ class Trainer:
                 state = {"network": self._network.state_dict(), "optimiser": self._optimiser.state_dict()}
                 save_checkpoint(self._run, state | {"progress": (self._epoch, self._best_epoch, self._best_score)})
                 timing = f"{figures['seconds']:.0f} s ({figures['loading_seconds']:.0f} s loading)"
-                print(f"epoch {self._epoch}/{recipe.epochs}  {timing}  loss {figures['loss/total']:.3f}{validation}", flush=True)
+                print(
+                    f"epoch {self._epoch}/{recipe.epochs}  {timing}  loss {figures['loss/total']:.3f}{validation}",
+                    flush=True,
+                )
         print(f"The best weights, from epoch {self._best_epoch}, are in {weights_file(self._run, KIND)}.")

@@ -1,0 +1,67 @@
+"""Train one kart on the empty-goal drill with Stable-Baselines3, and save it as a team for the runner or a league."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import torch
+from stable_baselines3 import PPO
+from stable_baselines3.common.evaluation import evaluate_policy
+from stable_baselines3.common.monitor import Monitor
+
+from data.weights import save_weights
+from tournament.environment.hockey import HockeyEnv
+
+
+class OneKart(gymnasium.Env[Any, Any]):
+    """Stable-Baselines3 takes single-agent environments."""
+
+    def __init__(self) -> None:
+        self.hockey = HockeyEnv(drill="empty_goal", team_size=1, max_steps=40)
+        self.observation_space, self.action_space = (
+            self.hockey.observation_space("red_0"),
+            self.hockey.action_space("red_0"),
+        )
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> Any:
+        return tuple(part["red_0"] for part in self.hockey.reset(seed))
+
+    def step(self, action: Any) -> Any:
+        return tuple(part["red_0"] for part in self.hockey.step({"red_0": action}))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--steps", type=int, default=30_000)
+    parser.add_argument("-o", "--output", type=Path, default=Path("runs/drill.npz"))
+    options = parser.parse_args()
+    env: Any = Monitor(OneKart())
+    model = PPO(
+        "MlpPolicy",
+        env,
+        1e-3,
+        n_steps=1024,
+        batch_size=256,
+        policy_kwargs={"activation_fn": torch.nn.ReLU},
+        seed=0,
+        device="cpu",
+    )
+    before, _ = evaluate_policy(model, env, 50, deterministic=False)
+    model.learn(options.steps)
+    after, _ = evaluate_policy(model, env, 50, deterministic=False)
+    print(f"Goals an episode: {before:.2f} before training, {after:.2f} after.")
+    layers = [*model.policy.mlp_extractor.policy_net[::2], model.policy.action_net]
+    arrays = {
+        f"{name}{index}": value.numpy()
+        for index, layer in enumerate(layers)
+        for name, value in layer.state_dict().items()
+    }
+    save_weights(options.output, "policy", {"sight": "truth"}, arrays)
+    print(f"Play it: python -m tournament.runner state_agent:{options.output} AI")
+
+
+if __name__ == "__main__":
+    main()

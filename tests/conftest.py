@@ -1,0 +1,83 @@
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parents[1]
+ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT)}
+AGENT = """
+import os, sys, time
+{top}
+class Team:
+    agent_type = {kind!r}
+    def new_match(self, team, num_players):
+        self.step = 0
+        return {karts!r}
+    def act(self, *arguments):
+        self.step += 1
+{act}
+"""
+
+
+def command(module, *arguments):
+    return [sys.executable, "-m", module, *map(str, arguments)]
+
+
+def run(module, *arguments, cwd, status=0):
+    done = subprocess.run(
+        command(module, *arguments), cwd=cwd, env=ENVIRONMENT, capture_output=True, text=True, timeout=300
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    if status:
+        assert "tournament/" not in done.stderr or "submission fails" in done.stderr, "our own traceback was shown"
+    return done
+
+
+def write_agent(folder, act="return []", karts=None, top="", kind="state"):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "__init__.py").write_text(
+        AGENT.format(top=top, kind=kind, karts=karts, act=textwrap.indent(act, " " * 8))
+    )
+    return folder
+
+
+def processes_in(folder):
+    """Live processes whose working directory is under `folder`."""
+    found = []
+    for entry in Path("/proc").glob("[0-9]*"):
+        try:
+            if (entry / "cwd").readlink().is_relative_to(folder):
+                found.append(entry.name)
+        except OSError:
+            continue
+    return found
+
+
+@pytest.fixture
+def cli(tmp_path):
+    return lambda *arguments, **options: run(*arguments, cwd=tmp_path, **options)
+
+
+@pytest.fixture(scope="session")
+def frames(tmp_path_factory):
+    """A collector's folder with three episodes, on a seed that the shipped detector never saw."""
+    folder = tmp_path_factory.mktemp("frames")
+    for kind in ("zamboni", "spotter_gather", "spotter_trainer"):
+        run("tournament.collect", kind, "-n", 120, "-o", folder, "--graphics", "fast", "--seed", 77, cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def rendered(tmp_path_factory):
+    """A folder with the recording, video and result of a short rendered match."""
+    folder = tmp_path_factory.mktemp("rendered")
+    files = ("-s", "match.pkl", "--record_images", "-r", "match.mp4", "--json", "match.json")
+    run("tournament.runner", "our_agent", "idle_agent", "-f", 110, "--graphics", "fast", *files, cwd=folder)
+    return folder

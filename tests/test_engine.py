@@ -1,0 +1,77 @@
+import math
+
+import numpy as np
+import pytest
+
+from agents.world import on_ice
+from data import rink
+from data.camera import Camera
+from data.labels import label_from_mask
+from tournament.engine.game import Controls, Game, Player, kart_names
+
+TUXES, IDLE = [Player("tux")] * 4, [Controls()] * 4
+
+
+def test_karts_start_on_the_course_slots():
+    with Game(TUXES) as game:
+        snapshot = game.snapshot()
+    for team, slots in enumerate(rink.KICKOFF_SLOTS):
+        places = [on_ice(player["kart"]["location"]) for player in snapshot.team_state(team)]
+        assert places == pytest.approx(slots, abs=0.01)
+
+
+def test_seven_karts_a_side_start_in_their_own_half():
+    with Game([Player("tux")] * 14) as game:
+        assert [player[0][2] > 0 for player in game.snapshot().players] == [False, True] * 7
+
+
+def puck_path(start):
+    with Game([Player("tux", is_ai=True)] * 4) as game:
+        game.place_puck(start)
+        return [game.step(IDLE) or game.snapshot().puck for _ in range(150)]
+
+
+def test_the_same_start_gives_the_same_match_and_another_start_does_not():
+    assert puck_path(1) == puck_path(1) != puck_path(1 + 0.5j)
+
+
+def test_a_wrong_number_of_actions_is_an_error_not_a_crash():
+    with Game(TUXES) as game, pytest.raises(ValueError, match="5 actions"):
+        game.step([Controls()] * 5)
+
+
+def test_the_boards_are_where_we_say():
+    with Game(TUXES) as game:
+        for angle in (0.1, 0.8, 0.95, 1.1, 1.3, 2.3, 3.5, 5.4):
+            start = complex(rink.inside(np.array(90 * np.exp(1j * angle)), 2.0))
+            game.place_puck(start, 3 * complex(rink.nearest_wall(np.array(start))[1]), rink.PUCK_REST_Y)
+            path = [game.step(IDLE) or on_ice(game.snapshot().puck) for _ in range(12)]
+            assert rink.nearest_wall(np.array(path))[0].min() == pytest.approx(rink.PUCK_RADIUS, abs=0.15)
+
+
+def test_an_unobstructed_pucks_centre_lies_in_its_mask_and_projects_back():
+    assert "wilber" in kart_names("fast")
+    with Game(TUXES, "fast") as game:
+        for offset in (3 + 5j, -4 + 9j, 9 + 14j, -12 + 30j):
+            game.place_puck(rink.KICKOFF_SLOTS[0][0] + offset, height=rink.PUCK_REST_Y)
+            for _ in range(3):
+                game.step(IDLE)
+            snapshot = game.snapshot()
+            player, ball = snapshot.team_state(0)[0], snapshot.soccer_state()["ball"]
+            label, camera = label_from_mask(game.mask(0), player, ball), Camera.from_state(player["camera"])
+            x, y = label["centre"]
+            assert game.mask(0)[int(y), int(x)] == ball["id"]
+            assert label["extremes"][0][0] < x < label["extremes"][2][0]
+            assert math.dist(camera.position + camera.ray(np.array([x, y])) * label["depth"], ball["location"]) < 1e-3
+
+
+@pytest.mark.parametrize("graphics", ["fast", "lit"])
+def test_skipping_cameras_leaves_the_others_unchanged(graphics):
+    views = []
+    for cameras in (None, [1, 3]):
+        with Game(TUXES, graphics, cameras) as game:
+            for _ in range(3):
+                game.step(IDLE)
+            views.append([game.image(player).astype(int) for player in (1, 3)])
+    assert np.std(views[0]) > 20
+    assert np.mean(np.abs(np.subtract(*views))) < 0.05

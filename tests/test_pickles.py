@@ -1,0 +1,82 @@
+import io
+import os
+import pickle
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+
+from data import pickles
+from data.errors import UserError
+from data.recordings import read_recording
+
+
+class Calls:
+    def __init__(self, *reduction):
+        self.reduction = reduction
+
+    def __reduce__(self):
+        return self.reduction
+
+
+def read(path, content):
+    path.write_bytes(content)
+    return [value for _, value in pickles.read_stream(path)]
+
+
+@given(arrays.arrays(arrays.integer_dtypes() | arrays.floating_dtypes(), arrays.array_shapes()), st.integers(2, 5))
+def test_arrays_survive_every_protocol_and_our_own_writer(array, protocol):
+    ours = io.BytesIO()
+    pickles.dump(array.T, ours)
+    assert b"core" not in ours.getvalue()[:40]  # NumPy 1 and 2 name that module differently
+    np.testing.assert_array_equal(pickle.loads(ours.getvalue()), array.T)
+    for content in (ours.getvalue(), pickle.dumps(array.T, protocol)):
+        np.testing.assert_array_equal(pickles.load(io.BytesIO(content)), array.T)
+
+
+def test_tensors_and_numpy_1_names_are_read(tmp_path):
+    tensors = [
+        torch.tensor([0.25], requires_grad=True),
+        torch.arange(6).view(2, 3)[:, 1],
+        torch.tensor(True),
+        np.float32(2),
+    ]
+    content = pickle.dumps(tensors, 3).replace(b"numpy._core", b"numpy.core")
+    assert [np.asarray(value).tolist() for value in read(tmp_path / "t.pkl", content)[0]] == [[0.25], [1, 4], True, 2]
+
+
+@pytest.mark.parametrize("nested", [False, True])
+def test_a_pickle_cannot_run_code(tmp_path, nested):
+    payload = Calls(os.mkdir, (str(tmp_path / "ran"),))
+    if nested:
+        payload = Calls(torch.storage._load_from_bytes, (pickle.dumps(payload),))
+    with pytest.raises(UserError, match="not plain data"):
+        read(tmp_path / "bad.pkl", pickle.dumps(payload))
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("value", [np.array([{}]), Calls(np.ndarray, ((1,), "O", b"12345678"))])
+def test_arrays_of_objects_are_refused(tmp_path, value):
+    with pytest.raises(UserError, match="not of numbers"):
+        read(tmp_path / "bad.pkl", pickle.dumps(value))
+
+
+@given(cut=st.integers(1, 150))
+def test_a_cut_off_file_yields_its_whole_frames(tmp_path_factory, cut):
+    frame = pickle.dumps({"values": np.arange(20.0)})
+    assert len(read(tmp_path_factory.mktemp("cut") / "r.pkl", (frame * 3)[:-cut])) == 2
+
+
+def test_a_cut_is_mentioned(tmp_path, capsys):
+    read(tmp_path / "r.pkl", (pickle.dumps([1, 2]) * 2)[:-2])
+    assert "cut off: using its 1 whole frames" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("content", [b"", b"hello", pickle.dumps([1]), pickle.dumps({"soccer_state": {}})])
+def test_a_foreign_file_is_named(tmp_path, content):
+    (tmp_path / "other.pkl").write_bytes(content)
+    with pytest.raises(UserError, match=r"other\.pkl"):
+        list(read_recording(tmp_path / "other.pkl"))

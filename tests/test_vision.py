@@ -1,0 +1,116 @@
+import json
+import re
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+
+from data import shards
+from data.datasets import Frames, index_episodes
+from vision.detector import Detector
+from vision.metrics import Evaluation
+from vision.network import PRESETS, PuckNet
+from vision.training.samples import CROP, FULL, make_sample
+
+
+def test_the_paper_preset_has_the_papers_shape():
+    network = PuckNet(PRESETS["paper"])
+    assert [down.first[0].out_channels for down in network.downs] == [8, 16, 32]
+    assert [1 + len(down.rest) for down in network.downs] == [3, 3, 3]
+    assert network.features(torch.zeros(1, 300, 400, 3, dtype=torch.uint8)).shape == (1, 8, 300, 400)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_freezing_does_not_change_the_answer(preset):
+    torch.manual_seed(0)
+    network, images = PuckNet(PRESETS[preset]), torch.randint(255, (2, 64, 96, 3), dtype=torch.uint8)
+    network(images)  # moves the batch statistics off their defaults
+    before = network.eval()(images)
+    torch.testing.assert_close(network.freeze()(images).centre, before.centre, atol=1e-3, rtol=0)
+
+
+@pytest.mark.parametrize("size", [CROP, FULL])
+def test_flips_and_crops_move_the_labels_with_the_image(size):
+    array = np.full((300, 400, 3), 230, np.uint8)
+    array[100:110, 60:80] = 0
+    extremes = [[60, 105], [70, 100], [80, 105], [70, 110]]
+    frame = {"puck_pixels": 200, "centre": [70, 105], "depth": 15, "extremes": extremes, "tags": []}
+    samples = [make_sample(Image.fromarray(array), frame, size, np.random.default_rng(seed)) for seed in range(40)]
+    assert sum(sample.present for sample in samples) > 20
+    for sample in samples:
+        rows, columns = np.nonzero(sample.image.mean(2) < 100)
+        if sample.present and len(rows) == 200:
+            assert sample.centre == pytest.approx((columns.mean() + 0.5, rows.mean() + 0.5))
+            assert sample.extremes[0, 0] == columns.min()
+        elif sample.certain and not sample.present:
+            assert not len(rows)
+
+
+def test_the_shipped_detector_on_new_frames(frames, tmp_path):
+    detector, episodes = Detector(), index_episodes([frames], tmp_path)
+    assert not {episode.key for episode in episodes} & detector.about["spent"].keys()
+    report = Evaluation(
+        detector, Frames([(episode, slice(None)) for episode in episodes]), detector.about["calibration"]
+    ).report()
+    assert report["roc_auc"] > 0.995
+    assert report["mae_px"] < 2.5
+    assert report["median_m_within_20"] < 0.25
+    assert 0.55 < report["within_1_sigma"] < 0.85
+
+
+def test_training_lowers_the_loss_resumes_and_can_be_played(cli, frames, rendered, tmp_path):
+    arguments = ("vision.train", frames, rendered / "match.pkl", "-o", "run", "--epochs", 3)
+    losses = [float(loss) for loss in re.findall(r"loss (-?[\d.]+)", cli(*arguments).stdout)]
+    assert len(losses) == 3
+    assert losses[-1] < 0.8 * losses[0]
+    assert "loss" not in cli(*arguments).stdout
+    assert "other settings" in cli(*arguments[:-1], 4, status=1).stderr
+    cli("vision.evaluate", frames, rendered / "match.pkl", "--model", "run", "--json", "report.json")
+    assert json.loads((tmp_path / "report.json").read_text())["frames"] in (120, 436)  # one episode of the four
+    assert (tmp_path / "runs/evaluation/worst.png").exists()
+    cli(
+        "tournament.runner",
+        "paper_agent",
+        "AI",
+        "--model",
+        "run",
+        "-f",
+        3,
+        "--graphics",
+        "fast",
+        "--json",
+        "match.json",
+    )
+    assert json.loads((tmp_path / "match.json").read_text())["teams"][0]["status"] == "ok"
+
+
+def test_the_paper_preset_trains(cli, frames):
+    output = cli("vision.train", next(frames.glob("zamboni*")), "-o", "run", "--epochs", 3, "--preset", "paper").stdout
+    first, _, last = map(float, re.findall(r"loss ([\d.]+)", output))
+    assert last < first
+
+
+def test_detect_answers_in_each_pictures_own_pixels(cli, frames, tmp_path):
+    pairs = list(shards.load_frames(frames))
+    array, label = next(
+        (image, label) for image, label in pairs if 500 < label["puck_pixels"] < 1500 and not label["tags"]
+    )
+    image = Image.fromarray(array)
+    variants = {
+        "big.png": image.resize((800, 600)),
+        "small.jpg": image.resize((128, 96)),
+        "grey.png": image.convert("L"),
+        "alpha.png": image.convert("RGBA"),
+    }
+    for name, variant in variants.items():
+        variant.save(tmp_path / name)
+    Image.new("RGB", (64, 48), "white").save(tmp_path / "blank.png")
+    done = cli("vision.detect", *variants, "missing.png", "blank.png", "-o", "marked", status=1)
+    *lines, blank = map(json.loads, done.stdout.splitlines())
+    assert blank == {"file": "blank.png", "puck": None}
+    for line in lines:
+        scale = 400 / variants[line["file"]].width
+        assert (line["puck"]["x"] * scale, line["puck"]["y"] * scale) == pytest.approx(label["centre"], abs=3)
+    assert "missing.png" in done.stderr
+    assert len(list((tmp_path / "marked").iterdir())) == len(lines) + 1 == 5

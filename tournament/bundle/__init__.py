@@ -1,0 +1,1 @@
+"""Submissions for the course: `python -m tournament.bundle`."""

@@ -1,0 +1,37 @@
+"""Check an agent against the course's protocol and time budget, in a short match from each side."""
+
+from __future__ import annotations
+
+from data import commands
+from tournament import course
+from tournament.match import Match, Rules, complaints
+from tournament.teams import sources
+from tournament.teams.remote import RemoteTeam
+
+
+def main() -> int:
+    parser = commands.parser("tournament.check", __doc__)
+    parser.add_argument("agent", help=sources.HELP)
+    parser.add_argument("-f", "--num_frames", type=commands.COUNT, default=80, help="steps in each match")
+    Rules.add_options(parser, match_length=False)
+    options = parser.parse_args()
+    rules = Rules(options.num_frames, graphics=options.graphics, act_timeout=options.act_timeout)
+    problems, seconds, steps = [], 0.0, 0
+    with RemoteTeam(sources.find_team(options.agent)) as team, RemoteTeam(sources.find_team("AI")) as engine:
+        for side, teams in enumerate(([team, engine], [engine, team])):  # one object, as in the grader
+            result = Match(teams, rules).play()
+            problems += complaints(result)
+            seconds, steps = seconds + result["teams"][side]["act_seconds"], steps + result["steps"]
+        if team.agent_type and steps:
+            budget = course.ACT_BUDGET[team.agent_type]
+            print(
+                f"{team.agent_type} agent: act takes {1000 * seconds / steps:.2f} ms, and the course allows {1000 * budget:g}."
+            )
+            if seconds / steps > budget:
+                problems.append("act is over the time budget, so the team would stop before the end of a match")
+    print(*dict.fromkeys(problems), "Not ready." if problems else "It follows the protocol.", sep="\n")
+    return int(bool(problems))
+
+
+if __name__ == "__main__":
+    commands.run(main)

@@ -1,0 +1,152 @@
+"""The PettingZoo environment. An episode ends at the first goal, which is worth +1 or -1."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import ParallelEnv
+
+from agents.driver import features
+from agents.driver.driver import Driver
+from agents.driver.moves import MOVES
+from agents.sight.truth import TruePuck
+from agents.world import read_karts, side_sign
+from data.camera import HEIGHT, WIDTH
+from tournament.child import Child
+from tournament.engine.game import GRAPHICS, MAX_TEAM_SIZE, Controls, Player, default_graphics, load_pystk
+from tournament.engine.states import Snapshot
+from tournament.environment.drills import DRILLS
+from tournament.environment.session import Session
+from tournament.match import Rules
+
+_COLOURS = ("red", "blue")
+_CALL_SECONDS = 120
+
+
+class HockeyEnv(ParallelEnv):
+    """Agents are red_0, blue_0, red_1 and so on. In a drill, or against the engine's AI, only red's are.
+
+    `state` observations and their actions are the shipped driver's, so a policy trained here can play as
+    `state_agent:FILE`. With `pixels`, action i is `MOVES[i]`. An agent's info holds its state in the course's form.
+    """
+
+    metadata = {"name": "stk_hockey_v1", "render_modes": []}
+    render_mode = None
+
+    def __init__(
+        self,
+        observation: str = "state",
+        drill: str | None = None,
+        against_ai: bool = False,
+        team_size: int = 2,
+        max_steps: int = 1200,
+        graphics: str | None = None,
+    ) -> None:
+        choices = (
+            ("observation", observation, ("state", "pixels")),
+            ("drill", drill, (None, *DRILLS)),
+            ("graphics", graphics, (None, *GRAPHICS)),
+            ("team_size", team_size, tuple(range(1, MAX_TEAM_SIZE + 1))),
+        )
+        for name, value, allowed in choices:
+            if value not in allowed:
+                raise ValueError(f"{name} must be one of {allowed}, not {value!r}")
+        load_pystk()
+        self._pixels, self._drill, self._against_ai = observation == "pixels", drill, against_ai
+        self._team_size, self._max_steps = team_size, max_steps
+        self._graphics = (graphics or default_graphics()) if self._pixels else None
+        self._teams = (0,) if drill or against_ai else (0, 1)
+        self._players = {f"{_COLOURS[team]}_{row}": 2 * row + team for row in range(team_size) for team in self._teams}
+        self.possible_agents, self.agents = list(self._players), []
+        seen = (
+            spaces.Box(0, 255, (HEIGHT, WIDTH, 3), np.uint8)
+            if self._pixels
+            else spaces.Box(-np.inf, np.inf, (features.SIZE,), np.float32)
+        )
+        self.observation_spaces = dict.fromkeys(self._players, seen)
+        self.action_spaces = {agent: spaces.Discrete(len(MOVES)) for agent in self._players}
+        self._rng = np.random.default_rng()
+        self._child: Child | None = None
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def _call(self, method: str, *arguments: Any) -> Any:
+        if self._child is None:
+            self._child = Child(Session.__module__, Session.__name__)
+            players = [
+                Player("wilber"),
+                Player("tux", is_ai=True) if self._against_ai else Player("wilber"),
+            ] * self._team_size
+            self._call("configure", players, self._graphics, list(self._players.values()) if self._pixels else [])
+        self._child.ask(method, arguments, _CALL_SECONDS)
+        return self._child.answer()
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
+        if seed is not None:
+            self._rng = np.random.default_rng(seed)
+        rules = Rules().varied(int(self._rng.integers(2**31)), 0)
+        start = DRILLS[self._drill](self._rng) if self._drill else complex(*rules.puck)
+        self.agents, self._steps = self.possible_agents[:], 0
+        self._drivers = [Driver(1, self._team_size) for _ in self._teams]
+        self._pucks = [TruePuck(side_sign(team)) for team in self._teams]
+        return self._observe(
+            *self._call("reset", rules.item_seed if seed is not None or self._against_ai else None, start)
+        )
+
+    def _observe(self, snapshot: Snapshot, images: list[np.ndarray]) -> tuple[dict[str, Any], dict[str, Any]]:
+        states, soccer = (snapshot.team_state(0), snapshot.team_state(1)), snapshot.soccer_state()
+        infos = {agent: {"player_state": states[player % 2][player // 2]} for agent, player in self._players.items()}
+        if self._pixels:
+            return dict(zip(self._players, images)), infos
+        inputs = []
+        for team, driver, puck in zip(self._teams, self._drivers, self._pucks):
+            own, others = (read_karts(states[side], side_sign(team)) for side in (team, 1 - team))
+            inputs.append(driver.observe(own, others, puck.update(soccer))[0])
+        for info in infos.values():
+            info["soccer_state"] = soccer
+        return {agent: inputs[player % 2][player // 2] for agent, player in self._players.items()}, infos
+
+    def _controls(self, actions: dict[str, Any]) -> list[Controls]:
+        if not self.agents or not all(self.action_space(agent).contains(actions.get(agent)) for agent in self.agents):
+            raise ValueError(
+                f"After reset, step needs an action from 0 to {len(MOVES) - 1} for each of {self.possible_agents}."
+            )
+        controls = [Controls()] * (2 * self._team_size)
+        for team, driver in zip(self._teams, self._drivers):
+            chosen = np.array([[actions[agent] for agent, player in self._players.items() if player % 2 == team]])
+            controls[team::2] = [
+                Controls(**MOVES[move]) for move in (chosen if self._pixels else driver.commit(chosen))[0]
+            ]
+        return controls
+
+    def step(self, actions: dict[str, Any]) -> tuple[dict[str, Any], ...]:  # type: ignore[override]
+        snapshot, images = self._call("step", self._controls(actions))
+        observations, infos = self._observe(snapshot, images)
+        self._steps += 1
+        lead = snapshot.score[0] - snapshot.score[1]
+        if self._drill and snapshot.puck[1] > 6:  # the engine puts an untouched shot back in the air and gives no goal
+            lead = lead or -1
+        rewards = {agent: float(lead * side_sign(player % 2)) for agent, player in self._players.items()}
+        terminated, truncated = lead != 0, lead == 0 and self._steps >= self._max_steps
+        if terminated or truncated:
+            self.agents = []
+        return (
+            observations,
+            rewards,
+            dict.fromkeys(self._players, terminated),
+            dict.fromkeys(self._players, truncated),
+            infos,
+        )
+
+    def close(self) -> None:
+        if self._child is not None:
+            self._child.close()
+            self._child = None

@@ -1,0 +1,1 @@
+"""Many matches and a fair table: `python -m tournament.league`."""

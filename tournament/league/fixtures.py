@@ -1,0 +1,52 @@
+"""Scheduled matches, and playing them with teams that stay loaded."""
+
+from __future__ import annotations
+
+import atexit
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from tournament.league.tracking import Tracker
+from tournament.match import Match, Rules
+from tournament.teams.remote import RemoteTeam
+from tournament.teams.sources import Source
+
+_MOST_LOADED = 4  # teams a worker keeps; one with torch takes 300 MB
+_loaded: dict[tuple[Source, bool], RemoteTeam] = {}
+
+
+class Fixture(NamedTuple):
+    teams: tuple[Source, Source]  # red, blue
+    rules: Rules
+    start: int  # matches of a pairing with the same number differ only in sides
+
+
+def paired_fixtures(
+    pairings: Sequence[tuple[Source, Source]], games: int, rules: Rules, seed: int
+) -> Iterator[Fixture]:
+    """Every pairing gets the same starts, each from both sides."""
+    for first, second in pairings:
+        for game in range(games):
+            yield Fixture((second, first) if game % 2 else (first, second), rules.varied(seed, game // 2), game // 2)
+
+
+def _team(source: Source, is_twin: bool) -> RemoteTeam:
+    team = _loaded[source, is_twin] = _loaded.pop((source, is_twin), None) or RemoteTeam(source)
+    if len(_loaded) > _MOST_LOADED:
+        _loaded.pop(next(iter(_loaded))).close()
+    return team
+
+
+@atexit.register
+def unload_teams() -> None:
+    while _loaded:
+        _loaded.popitem()[1].close()
+
+
+def play_fixture(fixture: Fixture) -> dict[str, Any]:
+    red, blue = fixture.teams
+    tracker = Tracker()
+    result = Match([_team(red, False), _team(blue, blue == red)], fixture.rules).play([tracker])
+    for team, totals in zip(result["teams"], tracker.totals()):
+        team["totals"] = totals
+    return result | {"start": fixture.start, "puck": fixture.rules.puck}

@@ -1,0 +1,1 @@
+"""Starter agents: `python -m tournament.new`."""

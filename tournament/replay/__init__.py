@@ -1,0 +1,1 @@
+"""Videos and web pages of recorded matches: `python -m tournament.replay`."""

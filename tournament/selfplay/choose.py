@@ -1,0 +1,67 @@
+"""Choose among a self-play run's checkpoints by a private league on the real engine. The winner becomes RUN/best.npz."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from agents.driver.policy import KIND
+from agents.styles import STYLES
+from data import commands
+from data.errors import UserError
+from data.files import atomic_write
+from data.weights import load_weights
+from tournament import jobs
+from tournament.league import reports
+from tournament.league.fixtures import paired_fixtures
+from tournament.league.results import results_of
+from tournament.league.standings import Standings
+from tournament.match import Rules
+from tournament.teams.sources import find_team
+
+_SEED = 7000  # reported figures use other starts
+_TEAMS = {"truth": "state_agent", "camera": "our_agent_simulated"}
+
+
+def main() -> None:
+    parser = commands.parser("tournament.selfplay.choose", __doc__)
+    parser.add_argument("run", type=Path, metavar="RUN")
+    parser.add_argument(
+        "--last", type=commands.COUNT, default=3, metavar="N", help="how many of the latest checkpoints enter"
+    )
+    parser.add_argument("--games", type=commands.COUNT, default=10, metavar="N", help="matches against each opponent")
+    parser.add_argument(
+        "--opponents",
+        nargs="+",
+        default=["AI", *(f"{style}_agent" for style in STYLES)],
+        metavar="TEAM",
+        help="of each",
+    )
+    jobs.add_options(parser)
+    options = parser.parse_args()
+    paths = sorted(options.run.glob("candidates/*.npz"))[-options.last :]
+    if not paths:
+        raise UserError(
+            f"{options.run} has no checkpoints. Train with `python -m tournament.selfplay -o {options.run}`."
+        )
+    entrants = [
+        find_team(f"{_TEAMS[load_weights(path, KIND)[0]['sight']]}:{path}")._replace(name=path.name) for path in paths
+    ]
+    pairings = [(entrant, find_team(opponent)) for entrant in entrants for opponent in options.opponents]
+    standings, fixtures = Standings(), list(paired_fixtures(pairings, options.games, Rules(), _SEED))
+    for result in filter(None, results_of(fixtures, options.run / "league", options.parallel, options.ray)):
+        standings.add(result)
+    summary = standings.summary()
+    reports.write_reports(summary, options.run / "league")
+    rows = [row for row in summary["standings"] if row["name"] in {path.name for path in paths}]
+    reports.print_table({"standings": rows})
+    # Goal difference a match, with the scoring rate to part the many that nearly always win 3:0.
+    best = max(
+        rows, key=lambda row: row["scored"]["value"] - row["conceded"]["value"] + 0.1 * row["scored_per_1200"]["value"]
+    )
+    with atomic_write(options.run / "best.npz") as file:
+        file.write((options.run / "candidates" / best["name"]).read_bytes())
+    print(f"Chose {best['name']}, and copied it to {options.run / 'best.npz'}.")
+
+
+if __name__ == "__main__":
+    commands.run(main)

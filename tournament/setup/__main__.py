@@ -1,0 +1,74 @@
+"""Install the game engine and its data into this Python environment, and check that it renders."""
+
+from __future__ import annotations
+
+import os
+import site
+import subprocess
+import sys
+import sysconfig
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from data import commands
+from data.errors import UserError
+from data.files import atomic_write
+from tournament.engine.game import TRACK
+from tournament.processes import describe_exit
+from tournament.setup import assets, build, system
+from tournament.setup.cache import cache_root
+
+_ENGINE_PROBE = "import pystk; pystk.GraphicsConfig"
+_DRIVER_PROBE = "from tournament.engine import gl; gl.is_software_renderer()"
+_DATA_PROBE = f"import os, pystk_data as d; os.listdir(os.path.join(d.data_dir, 'data/tracks/{TRACK}'))"
+
+
+def _link(name: str, folder: Path) -> None:
+    """Put `folder` first on this environment's import path, ahead of any broken or unrelated `pystk`."""
+    packages = Path(sysconfig.get_path("purelib"))
+    if site.ENABLE_USER_SITE and not os.access(packages, os.W_OK):
+        packages = Path(site.getusersitepackages())
+    with atomic_write(packages / f"stk_hockey_{name}.pth") as file:
+        file.write(f"import sys; sys.path.insert(0, {ascii(str(folder))})\n".encode())
+
+
+def _imports(probe: str) -> bool:
+    return subprocess.run([sys.executable, "-c", probe], capture_output=True).returncode == 0
+
+
+def main() -> None:
+    parser = commands.parser("tournament.setup", __doc__)
+    parser.add_argument(
+        "--assets", type=Path, metavar="DIR", help="SuperTuxKart 1.4's data folder; default: Debian's package"
+    )
+    options = parser.parse_args()
+    if sys.platform != "linux":
+        raise UserError("This kit runs on Linux only. On Windows use WSL 2; on macOS, a Debian container.")
+    if options.assets:
+        assets.data_root(options.assets)  # a wrong folder is refused before the long build
+    needs_engine = not _imports(_ENGINE_PROBE)
+    needs_data = options.assets is not None or not _imports(_DATA_PROBE)
+    to_build = needs_engine and not build.has_wheel() and not (cache_root() / build.ENTRY).exists()
+    to_download = needs_data and options.assets is None and not (cache_root() / assets.entry(None)).exists()
+    if needs_engine or needs_data or not _imports(_DRIVER_PROBE):
+        system.provide(system.missing_packages(to_build), to_download)
+    with ThreadPoolExecutor() as pool:  # the download overlaps the build
+        game_data = pool.submit(assets.data_folder, options.assets) if needs_data else None
+        if needs_engine:
+            _link("engine", build.engine_folder())
+        if game_data:
+            _link("data", game_data.result())
+    print(
+        f"engine: {'installed' if needs_engine else 'already there'}; data: {'installed' if needs_data else 'already there'}",
+        flush=True,
+    )
+    status = subprocess.run([sys.executable, "-m", "tournament.setup.selftest"]).returncode
+    if status:
+        raise UserError(
+            f"The rendering check {describe_exit(status)}. Check the EGL driver; PYSTK_LOG_LEVEL=info shows the engine's log."
+        )
+    print("Ready. Try `python -m tournament.runner our_agent AI`.")
+
+
+if __name__ == "__main__":
+    commands.run(main)
