@@ -53,7 +53,7 @@ SEED = number(int, 0, 2**31 - 1)
 
 
 @contextmanager
-def progress(title: str, total: float | None, done: float = 0) -> Iterator[Callable[[float], None]]:
+def progress(title: str, total: float | None, done: int = 0) -> Iterator[Callable[[float], None]]:
     """Yield a function that advances a bar with the time left. Nothing is drawn unless stderr is a terminal."""
     if not sys.stderr.isatty():
         yield lambda amount: None

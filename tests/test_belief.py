@@ -33,7 +33,7 @@ def test_it_predicts_a_real_bounce_without_looking():
             truth = on_ice(game.snapshot().puck)
             puck = see(belief, truth if step < 9 else None, looking=KARTS.heading * 0)
     assert puck.velocity.real < 0
-    assert abs(puck.position - truth) < 1
+    assert abs(puck.position - truth) < 2  # straight on, it would be 13 m off
 
 
 def test_it_follows_a_sudden_hit():

@@ -8,6 +8,8 @@ from data import rink
 from data.camera import Camera
 from data.labels import label_from_mask
 from tournament.engine.game import Controls, Game, Player, kart_names
+from tournament.jobs import run_jobs
+from tournament.processes import NeedsNewProcess
 
 TUXES, IDLE = [Player("tux")] * 4, [Controls()] * 4
 
@@ -49,29 +51,43 @@ def test_the_boards_are_where_we_say():
             assert rink.nearest_wall(np.array(path))[0].min() == pytest.approx(rink.PUCK_RADIUS, abs=0.15)
 
 
-def test_an_unobstructed_pucks_centre_lies_in_its_mask_and_projects_back():
-    assert "wilber" in kart_names("fast")
-    with Game(TUXES, "fast") as game:
+def pucks_in_plain_view(graphics):
+    views = []
+    with Game(TUXES, graphics) as game:
         for offset in (3 + 5j, -4 + 9j, 9 + 14j, -12 + 30j):
             game.place_puck(rink.KICKOFF_SLOTS[0][0] + offset, height=rink.PUCK_REST_Y)
             for _ in range(3):
                 game.step(IDLE)
             snapshot = game.snapshot()
-            player, ball = snapshot.team_state(0)[0], snapshot.soccer_state()["ball"]
-            label, camera = label_from_mask(game.mask(0), player, ball), Camera.from_state(player["camera"])
-            x, y = label["centre"]
-            assert game.mask(0)[int(y), int(x)] == ball["id"]
-            assert label["extremes"][0][0] < x < label["extremes"][2][0]
-            assert math.dist(camera.position + camera.ray(np.array([x, y])) * label["depth"], ball["location"]) < 1e-3
+            views.append((game.mask(0), snapshot.team_state(0)[0], snapshot.soccer_state()["ball"]))
+    return views
 
 
-@pytest.mark.parametrize("graphics", ["fast", "lit"])
-def test_skipping_cameras_leaves_the_others_unchanged(graphics):
-    views = []
-    for cameras in (None, [1, 3]):
-        with Game(TUXES, graphics, cameras) as game:
-            for _ in range(3):
-                game.step(IDLE)
-            views.append([game.image(player).astype(int) for player in (1, 3)])
+def test_an_unobstructed_pucks_centre_lies_in_its_mask_and_projects_back():
+    views = [view for _, batch in run_jobs(pucks_in_plain_view, ["fast", "lit"], workers=1) for view in batch]
+    assert len(views) == 8
+    for mask, player, ball in views:
+        label, camera = label_from_mask(mask, player, ball), Camera.from_state(player["camera"])
+        x, y = label["centre"]
+        assert mask[int(y), int(x)] == ball["id"]
+        assert label["extremes"][0][0] < x < label["extremes"][2][0]
+        assert math.dist(camera.position + camera.ray(np.array([x, y])) * label["depth"], ball["location"]) < 1e-3
+
+
+def blue_views(cameras):
+    with Game(TUXES, "lit", cameras) as game:
+        for _ in range(3):
+            game.step(IDLE)
+        return [game.image(player).astype(int) for player in (1, 3)]
+
+
+def test_skipping_cameras_leaves_the_others_unchanged():
+    views = [images for _, images in run_jobs(blue_views, [None, [1, 3], None], workers=1)]
     assert np.std(views[0]) > 20
-    assert np.mean(np.abs(np.subtract(*views))) < 0.05
+    assert np.abs(np.diff(views, axis=0)).mean() < 0.05
+
+
+def test_a_process_refuses_a_second_graphics_setting():
+    assert "wilber" in kart_names(None)
+    with pytest.raises(NeedsNewProcess):
+        Game(TUXES, "fast")

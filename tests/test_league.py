@@ -74,6 +74,27 @@ def test_a_killed_league_resumes_and_notices_a_change(cli, tmp_path):
     assert json.loads((tmp_path / "league.json").read_text())["standings"][1]["forfeits"] == 8
 
 
+def test_one_worker_mixes_rendered_and_headless_matches(cli, tmp_path):
+    write_agent(tmp_path / "seeing", "assert arguments[1][0].std() > 10", kind="image")
+    cli(
+        "tournament.league",
+        "AI",
+        "idle_agent",
+        "seeing",
+        "--games",
+        2,
+        "-f",
+        2,
+        "-j",
+        1,
+        "--graphics",
+        "fast",
+        "--json",
+        "l.json",
+    )
+    assert [row["draws"] for row in json.loads((tmp_path / "l.json").read_text())["standings"]] == [4, 4, 4]
+
+
 def test_head_to_head_stops_early(cli):
     output = cli("tournament.league", "idle_agent", "state_agent", "--head_to_head", "--games", 200, "-m", 1).stdout
     assert "state_agent is stronger after 16 matches" in output
@@ -100,7 +121,7 @@ def test_a_dying_process_costs_one_job():
 
 
 def test_a_ray_cluster_gives_the_same_results(cli, tmp_path):
-    start = "import ray, sys; print(ray.init(num_cpus=2, include_dashboard=False).address_info['address'], flush=True); input()"
+    start = "import ray; print(ray.init(num_cpus=2, include_dashboard=False)['address'], flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     league = ("tournament.league", "state_agent", "AI", "--games", 2, "-f", 200)
     with subprocess.Popen(

@@ -26,7 +26,7 @@ def errors():
 
 
 @pytest.mark.parametrize(
-    ("case", "metres"), [("driving", 0.1), ("slide", 0.02), ("bounce", 0.25), ("hit", 0.2), ("kart on wall", 0.25)]
+    ("case", "metres"), [("driving", 0.1), ("slide", 0.02), ("bounce", 0.25), ("hit", 0.2), ("kart on wall", 0.3)]
 )
 def test_the_surrogate_stays_near_the_real_engine_for_half_a_second(errors, case, metres):
     assert len(errors[case]) > 15

@@ -24,9 +24,7 @@ def main() -> int:
             seconds, steps = seconds + result["teams"][side]["act_seconds"], steps + result["steps"]
         if team.agent_type and steps:
             budget = course.ACT_BUDGET[team.agent_type]
-            print(
-                f"{team.agent_type} agent: act takes {1000 * seconds / steps:.2f} ms, and the course allows {1000 * budget:g}."
-            )
+            print(f"act takes {1000 * seconds / steps:.2f} ms, and the course allows {1000 * budget:g}.")
             if seconds / steps > budget:
                 problems.append("act is over the time budget, so the team would stop before the end of a match")
     print(*dict.fromkeys(problems), "Not ready." if problems else "It follows the protocol.", sep="\n")

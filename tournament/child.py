@@ -35,7 +35,8 @@ class Child:
         self._channel, theirs = socket.socketpair()
         self._replies = self._channel.makefile("rb")
         paths = [os.path.abspath(path) for path in sys.path]
-        start = f"import sys; sys.path[:] = {paths!r}; from {__name__} import serve; serve({theirs.fileno()}, {module!r}, {name!r})"
+        call = f"serve({theirs.fileno()}, {module!r}, {name!r})"
+        start = f"import sys; sys.path[:] = {paths!r}; from {__name__} import serve; {call}"
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-u", "-c", start],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import logging
 import multiprocessing
 import os
 import signal
@@ -14,7 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from data import commands
 from data.errors import UserError
-from tournament.processes import cores, describe_exit, die_with_parent
+from tournament.processes import NeedsNewProcess, cores, describe_exit, die_with_parent
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -51,7 +52,7 @@ def _serve(work: Callable[[Any], Any], pipe: Connection, share_cores: bool) -> N
         job = pipe.recv()
         try:
             result = work(job)
-        except (UserError, OSError) as error:
+        except (UserError, OSError, NeedsNewProcess) as error:
             result = error
         pipe.send(result)
 
@@ -63,32 +64,40 @@ def _run_here(
     processes: dict[Any, Any] = {}
     busy: dict[Any, Job] = {}
 
-    def assign_next(pipe: Any) -> None:
-        for job in islice(jobs, 1):
-            if pipe is None:
-                pipe, theirs = context.Pipe()
-                process = context.Process(target=_serve, args=(work, theirs, workers > 1), daemon=True)
-                process.start()
-                processes[pipe] = process
-                theirs.close()
-            busy[pipe] = job
-            pipe.send(job)
+    def assign(job: Job, pipe: Any = None) -> None:
+        if pipe is None:
+            pipe, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(work, theirs, workers > 1), daemon=True)
+            process.start()
+            processes[pipe] = process
+            theirs.close()
+        busy[pipe] = job
+        pipe.send(job)
+
+    def retire(pipe: Any) -> int:
+        process = processes.pop(pipe)
+        process.terminate()
+        process.join()
+        return process.exitcode
 
     try:
-        for _ in range(workers):
-            assign_next(None)
+        for job in islice(jobs, workers):
+            assign(job)
         while busy:
             pipe: Any = wait(list(busy))[0]
             job = busy.pop(pipe)
             try:
                 result = pipe.recv()
             except (EOFError, ConnectionError):
-                dead = processes.pop(pipe)
-                dead.join()
-                result, pipe = Crash(f"the engine's process {describe_exit(dead.exitcode)}"), None
+                result, pipe = Crash(f"the engine's process {describe_exit(retire(pipe))}"), None
+            if isinstance(result, NeedsNewProcess):
+                retire(pipe)
+                assign(job)
+                continue
             if isinstance(result, Exception):
                 raise result
-            assign_next(pipe)
+            for following in islice(jobs, 1):
+                assign(following, pipe)
             yield job, result
     finally:
         for process in processes.values():
@@ -105,9 +114,16 @@ def _run_on_ray(
         import ray
     except ImportError:
         raise UserError("--ray needs Ray. Run `pip install '.[ray]'` in the project's folder.") from None
-    ray.init(address, logging_level="ERROR", runtime_env={"env_vars": _ONE_THREAD})
+    ray.init(address, logging_level=logging.ERROR, runtime_env={"env_vars": _ONE_THREAD})
+
+    def work_or_exit(job: Job) -> Result:
+        try:
+            return work(job)
+        except NeedsNewProcess:
+            os._exit(0)  # Ray then retries the job in another process
+
     try:
-        remote = ray.remote(max_retries=0)(lambda job: work(job))
+        remote: Any = ray.remote(max_retries=workers + 2)(work_or_exit)
         busy = {remote.remote(job): job for job in islice(jobs, workers)}
         while busy:
             (finished,), _ = ray.wait(list(busy))

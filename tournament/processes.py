@@ -9,6 +9,10 @@ import signal
 _PR_SET_PDEATHSIG = 1
 
 
+class NeedsNewProcess(RuntimeError):
+    """The work is sound, but what this process has already done rules it out."""
+
+
 def cores() -> int:
     return len(os.sched_getaffinity(0))
 

@@ -87,9 +87,8 @@ def _parse() -> argparse.Namespace:
 
 def _plan(options: argparse.Namespace) -> list[Job]:
     teams = sources.find_teams([options.team1, options.team2], options.model)
-    rules = Rules.from_options(options)._replace(
-        puck=tuple(options.ball_location or (0, 0)), puck_velocity=tuple(options.ball_velocity)
-    )
+    x, z = options.ball_location or (0, 0)
+    rules = Rules.from_options(options)._replace(puck=(x, z), puck_velocity=tuple(options.ball_velocity))
     planned = []
     for number in range(options.parallel or 1):
         varies = number > 0 or (options.seed is not None and options.ball_location is None)

@@ -35,7 +35,7 @@ class Evaluation:
         with commands.progress("evaluating", len(frames)) as advance:
             for start in range(0, len(frames), _BATCH):
                 batch = [frames[index] for index in range(start, min(start + _BATCH, len(frames)))]
-                batches.append(detect(np.stack([decode_image(frame) for frame in batch])))
+                batches.append(detect(np.stack([np.asarray(decode_image(frame)) for frame in batch])))
                 labels = [
                     np.array([frame[key] for frame in batch])
                     for key in ("puck_pixels", "centre", "puck", "view", "projection")

@@ -139,4 +139,4 @@ class PuckNet(nn.Module):
             if isinstance(block, nn.Sequential) and isinstance(block[0], nn.Conv2d):
                 block[0] = fuse_conv_bn_eval(block[0], block[1])  # type: ignore[arg-type]
                 del block[1]
-        return self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        return self.to(memory_format=torch.channels_last)

@@ -32,8 +32,10 @@ def main() -> None:
     files = sorted((path.name, path.stat().st_size) for path in find_pickles(options.data))
     from vision.training.trainer import Recipe, Trainer  # after parsing, so that --help does not load torch
 
-    given = {name: value for name, value in vars(options).items() if name in Recipe._fields and value is not None}
-    recipe = Recipe(**{"start_from": None} | _DEFAULTS[options.preset] | given)
+    for name, default in _DEFAULTS[options.preset].items():
+        if getattr(options, name) is None:
+            setattr(options, name, default)
+    recipe = Recipe(*(getattr(options, name) for name in Recipe._fields))
     data = f"{len(files)} files, {hashlib.sha256(repr(files).encode()).hexdigest()[:8]}"
     with owned_folder(options.output, recipe._asdict() | {"data": data}):
         frames = split(index_episodes(options.data, options.output / ".recordings"))

@@ -7,11 +7,18 @@ from agents.roles.machine import Role, Situation, Transition
 from agents.world import Action
 
 KICKOFF_ENDS = 6.0  # m, of the puck from the centre or of the kart from the puck
+_CAKE, _SWATTER = 2, 7
+
+
+def _should_fire(now: Situation) -> bool:
+    """Cakes and swatters find opponents by themselves, and opponents gather at the puck. Bowling balls stay unused."""
+    puck = now.relative(now.puck)
+    return now.item in (_CAKE, _SWATTER) and not now.lost and abs(puck.imag) < puck.real < 30
 
 
 def _follow_driver(now: Situation) -> Action:
     """The driver is told the kart's role and whether the puck is lost, so it acts differently in each state."""
-    return now.advice
+    return {**now.advice, "fire": _should_fire(now)}
 
 
 LEARNED = Role(

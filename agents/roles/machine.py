@@ -26,6 +26,7 @@ class Situation:
     airborne: bool = False  # blown up, or being rescued
     flipped: bool = False
     still_steps: int = 0  # how long it has tried to move and failed
+    item: int = 0  # the engine's number for the power-up that it holds
     is_chaser: bool = False
     advice: Action = field(default_factory=dict)  # the learned driver's choice, where there is one
     steps_in_state: int = 0

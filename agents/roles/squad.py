@@ -39,6 +39,7 @@ class Squad:
             tilt_x, _, tilt_z, _ = kart["rotation"]
             now.position, now.heading = positions[index], headings[index]
             now.speed = (velocities[index] * now.heading.conjugate()).real
+            now.item = kart["powerup"]["type"]
             now.restarted, now.pinned = self.restarted, self.pinned
             now.airborne = kart["location"][1] > AIRBORNE_Y and now.still_steps < 30 and moves[index] < MOVING
             now.flipped = tilt_x**2 + tilt_z**2 > 0.35 and abs(velocities[index]) < 3  # leaning over 70 degrees

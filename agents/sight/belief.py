@@ -75,14 +75,14 @@ class Belief:
         covariance = self._covariance
         covariance[:2] += _DT * covariance[2:]
         covariance[:, :2] += _DT * covariance[:, 2:]
-        self._add_doubt(0.4 + jolt**2 + 2.0 * (self._unseen > 0), _DT / 2)
+        self._add_doubt(0.4 + jolt**2 + 2.0 * (self._unseen > 0), _DT)
 
-    def _add_doubt(self, variance: np.ndarray, seconds_ago: np.ndarray | float) -> None:
-        """Allow for a change of velocity with that variance, in any direction, a while ago."""
+    def _add_doubt(self, variance: np.ndarray, seconds: np.ndarray | float) -> None:
+        """Allow for a change of velocity with that variance, in any direction, at any time in the last `seconds`."""
         for axis in (0, 1):
-            self._covariance[axis, axis] += variance * seconds_ago**2
-            self._covariance[axis, axis + 2] += variance * seconds_ago
-            self._covariance[axis + 2, axis] += variance * seconds_ago
+            self._covariance[axis, axis] += variance * seconds**2 / 3
+            self._covariance[axis, axis + 2] += variance * seconds / 2
+            self._covariance[axis + 2, axis] += variance * seconds / 2
             self._covariance[axis + 2, axis + 2] += variance
 
     def _along(self, axis: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -107,8 +107,7 @@ class Belief:
         afresh = accepted & (self._is_lost() | (~calm & (~reachable | (self._unseen > 8))))
         self._covariance[:, :, afresh] = np.diag([1e4, 1e4, 100.0, 100.0])[..., None]
         self._velocity[afresh] = 0
-        hit_ago = 0.7 * seconds
-        self._add_doubt((accepted & ~calm & ~afresh) * np.minimum(abs(miss) / hit_ago, _TOP_SPEED) ** 2, hit_ago)
+        self._add_doubt((accepted & ~calm & ~afresh) * np.minimum(2 * abs(miss) / seconds, _TOP_SPEED) ** 2, seconds)
         for axis, noise in axes:
             shared, variance = self._along(axis)
             gain = shared * (accepted / (variance + noise))

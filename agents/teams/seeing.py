@@ -15,10 +15,12 @@ from agents.world import Action, State
 def _is_sane(state: Any) -> bool:
     try:
         kart = state["kart"]
-        numbers = np.array([*kart["location"], *kart["front"], *kart["velocity"], *kart["rotation"]], float)
+        numbers = np.array(
+            [*kart["location"], *kart["front"], *kart["velocity"], *kart["rotation"], kart["powerup"]["type"]], float
+        )
     except (KeyError, IndexError, TypeError, ValueError):
         return False
-    return numbers.shape == (13,) and bool((abs(numbers) < 1e4).all())
+    return numbers.shape == (14,) and bool((abs(numbers) < 1e4).all())
 
 
 class SeeingTeam(SquadTeam):

@@ -103,9 +103,7 @@ def main() -> None:
         _prove(content, name, agent_type, Path(scratch, "proof"))
     with atomic_write(options.output) as file:
         file.write(content)
-    print(
-        f"Wrote {options.output}: {name}/, {len(files)} files, {len(content) / 1e6:.2f} MB. It loads and acts on its own."
-    )
+    print(f"Wrote {options.output}: {name}/, {len(content) / 1e6:.2f} MB. It loads and acts on its own.")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from data.camera import HEIGHT, WIDTH
 from data.errors import UserError
 from tournament.engine import gl
 from tournament.engine.states import Snapshot, take_snapshot
+from tournament.processes import NeedsNewProcess
 
 TRACK = "icy_soccer_field"
 LIT_VARIANT = "lit"  # a folder beside the game data, where our set-up keeps cheaper shaders
@@ -58,20 +59,20 @@ def load_pystk() -> Any:
 
 
 class _Engine:
-    """pystk keeps one graphics setting for the whole process."""
+    """A process gets one graphics setting for life: after `pystk.clean`, frames come back black."""
 
     pystk: Any = None
     graphics: str | None = None
 
     @classmethod
     def start(cls, graphics: str | None) -> Any:
-        if cls.pystk is not None and cls.graphics == graphics:
+        if cls.pystk is not None:
+            if cls.graphics != graphics:
+                raise NeedsNewProcess(f"This process has graphics {cls.graphics}; {graphics} needs another one.")
             return cls.pystk
         pystk = load_pystk()
         if graphics is not None:
             gl.is_software_renderer()  # raises where the engine would crash for want of a driver
-        if cls.pystk is not None:
-            pystk.clean()
         game_data: Any = import_module("pystk_data")
         stock, trimmed = game_data.data_dir, os.path.join(game_data.data_dir, LIT_VARIANT)
         if graphics == "lit" and os.path.isdir(trimmed):

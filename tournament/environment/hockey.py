@@ -59,7 +59,8 @@ class HockeyEnv(ParallelEnv):
         self._graphics = (graphics or default_graphics()) if self._pixels else None
         self._teams = (0,) if drill or against_ai else (0, 1)
         self._players = {f"{_COLOURS[team]}_{row}": 2 * row + team for row in range(team_size) for team in self._teams}
-        self.possible_agents, self.agents = list(self._players), []
+        self.possible_agents = list(self._players)
+        self.agents: list[str] = []
         seen = (
             spaces.Box(0, 255, (HEIGHT, WIDTH, 3), np.uint8)
             if self._pixels
@@ -127,7 +128,7 @@ class HockeyEnv(ParallelEnv):
             ]
         return controls
 
-    def step(self, actions: dict[str, Any]) -> tuple[dict[str, Any], ...]:  # type: ignore[override]
+    def step(self, actions: dict[str, Any]) -> tuple[dict[str, Any], ...]:
         snapshot, images = self._call("step", self._controls(actions))
         observations, infos = self._observe(snapshot, images)
         self._steps += 1

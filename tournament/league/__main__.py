@@ -132,7 +132,7 @@ def main() -> None:
         print(f"The report is {options.output / 'report.html'}, with CSV files beside it.")
     if crashes:
         raise UserError(
-            f"The engine crashed in {crashes} of {len(fixtures)} matches, which are left out. Run it again to retry them."
+            f"The engine crashed in {crashes} of the matches, which are left out. Run it again to retry them."
         )
 
 

@@ -31,7 +31,8 @@ def paired_fixtures(
 
 
 def _team(source: Source, is_twin: bool) -> RemoteTeam:
-    team = _loaded[source, is_twin] = _loaded.pop((source, is_twin), None) or RemoteTeam(source)
+    key = source, is_twin
+    team = _loaded[key] = _loaded.pop(key) if key in _loaded else RemoteTeam(source)  # the most recent goes last
     if len(_loaded) > _MOST_LOADED:
         _loaded.pop(next(iter(_loaded))).close()
     return team

@@ -17,7 +17,8 @@ from data.files import atomic_write
 
 _HEADINGS = ("Team", "Rating", "W", "D", "L", "Win rate", "Scored", "Conceded", "Per 1,200 steps", "Forfeits")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_STYLE = """body { font: 15px system-ui, sans-serif; margin: 2em; } table { border-collapse: collapse; margin-bottom: 1em; }
+_STYLE = """body { font: 15px system-ui, sans-serif; margin: 2em; }
+table { border-collapse: collapse; margin-bottom: 1em; }
 td, th { padding: .3em .7em; border-bottom: 1px solid #ddd; text-align: right; white-space: pre-wrap; }
 td:first-child, th:first-child, .wide td { text-align: left; }"""
 
@@ -121,7 +122,8 @@ def _page(summary: dict[str, Any]) -> str:
         ),
         _section(
             "Statistics",
-            "Touches, shots and own goals are per match; act_ms is per step; the rest are shares. The engine's AI reports no actions.",
+            "Touches, shots and own goals are per match; act_ms is per step; the rest are shares. "
+            "The engine's AI reports no actions.",
             ["Team", *table[0]["statistics"]],
             (_cells([row["name"], *row["statistics"].values()]) for row in table),
         ),
@@ -141,7 +143,8 @@ def _page(summary: dict[str, Any]) -> str:
             (_cells(match.values()) for match in matches),
         ),
     )
-    return f'<!doctype html><html lang="en"><meta charset="utf-8"><title>League</title><style>{_STYLE}</style><h1>League</h1>{"".join(sections)}'
+    head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>League</title><style>{_STYLE}</style>'
+    return f"{head}<h1>League</h1>{''.join(sections)}"
 
 
 def write_reports(summary: dict[str, Any], folder: Path) -> None:

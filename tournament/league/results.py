@@ -78,7 +78,8 @@ def results_of(
                     finished_key = missing.pop(finished)
                     if isinstance(outcome, jobs.Crash):
                         print(
-                            "{0.name} v {1.name} was not played:".format(*finished.teams),
+                            " v ".join(team.name for team in finished.teams),
+                            "was not played:",
                             outcome.reason,
                             file=sys.stderr,
                         )

@@ -37,7 +37,7 @@ def ratio(tops: np.ndarray, bottoms: np.ndarray) -> Estimate | None:
 
 
 def ratings(points: np.ndarray) -> list[Estimate]:
-    """Bradley-Terry ratings on the Elo scale, about their mean. `points[i, j]` is what i took from j; a draw is a half."""
+    """Bradley-Terry ratings in Elo points about their mean. `points[i, j]` is what i took from j; a draw is 0.5."""
     games, count = points + points.T, len(points)
     strength = np.zeros(count)
     for _ in range(100):  # Newton's method

@@ -8,16 +8,20 @@ from agents.driver.features import ABSENT_MATE
 from agents.world import GOAL, Karts, Puck, unit
 from data import rink
 from tournament.surrogate import physics
-from tournament.surrogate.bodies import KART_MASS, load_constants, new_karts
 from tournament.surrogate.bodies import PUCK as PUCK_RECORD
+from tournament.surrogate.bodies import load_constants, new_karts
 from tournament.surrogate.calibration import MOVE_CONTROLS
 
 EPISODE_STEPS = 400
 _KICKOFF_SHARE = 0.5
 _RED_SLOTS = np.array(rink.KICKOFF_SLOTS).ravel()
 _BLUE_SLOTS = -np.roll(_RED_SLOTS, 2)
-_STUNS_A_STEP, _KNOCKS_A_STEP = 1 / 1500, 1 / 800  # bowling balls and cakes, on a kart and on the puck
+_KNOCKS_A_STEP = 1 / 800  # of a bowling ball on the puck
+_CAKES_A_STEP, _CAKES_AT_KICKOFF = 1 / 1000, 0.1  # the kick-off run passes through an item box
+_CAKE_STEP, _BLAST_RADIUS = 29, 5.0  # when such a cake lands, and how far it reaches in metres
 _RESCUE_STEPS = 35
+# Light, medium and heavy karts against Wilber, from the game's kart_characteristics.xml.
+_WEIGHT_CLASSES = {"mass": (1, 1.25, 1.67), "agility": (1, 0.87, 0.77), "pace": (1, 1.05, 1.1), "power": (1, 0.83, 0.6)}
 
 
 class Arena:
@@ -52,7 +56,7 @@ class Arena:
         """Returns +1 where the learner scored and -1 where it conceded."""
         rng, karts = self._rng, self.karts
         self._previous_puck = self.pucks["position"].copy()
-        karts["stun_time"][rng.random(karts.shape) < _STUNS_A_STEP] = 2.0
+        self._throw_cakes()
         knocked = np.flatnonzero((rng.random(len(karts)) < _KNOCKS_A_STEP) & (self.steps > 35))
         self.pucks["velocity"][knocked] += rng.normal(0, 8, (len(knocked), 2)) @ [1, 1j]
         before = karts["position"].copy()
@@ -64,6 +68,15 @@ class Arena:
             karts["heading"][rescued], karts["stun_time"][rescued], self._still[rescued] = 1j, 1.2, 0
         self.steps += 1
         return goals
+
+    def _throw_cakes(self) -> None:
+        """A cake homes on our kart nearest the puck, and takes a team-mate that is close by with it."""
+        chance = np.where(self.steps == _CAKE_STEP, _CAKES_AT_KICKOFF, _CAKES_A_STEP)
+        hit = np.flatnonzero(self._rng.random(len(chance)) < chance)
+        ours = self.karts["position"][hit, :2]
+        distance = abs(ours - self.pucks["position"][hit, None])
+        blasted = (distance == distance.min(1, keepdims=True)) | (abs(np.diff(ours)) < _BLAST_RADIUS)
+        self.karts["stun_time"][hit, :2] += 2.0 * blasted
 
     def reset(self, matches: np.ndarray) -> None:
         rng, count = self._rng, len(matches)
@@ -96,10 +109,12 @@ class Arena:
         pucks["scatter"] = rng.uniform(0.3, 1.3, count)
         karts["pace"], karts["agility"] = rng.normal(1, 0.004, (count, 4)), rng.normal(1, 0.03, (count, 4))
         weight_class = rng.choice(3, (count, 1), p=[0.45, 0.45, 0.1])
-        karts["mass"][:, 2:] = np.array([KART_MASS, 262, 350])[weight_class]
-        karts["agility"][:, 2:] *= np.array([1, 0.87, 0.77])[weight_class]
-        pace = np.array([1, 0.96, 0.92])[weight_class] * rng.choice([1.03, 1, 1, 1, 0.97, 0.92, 0.8], (count, 1))
-        karts["pace"][:, 2:] *= pace * (0.3 + 0.7 * self.difficulty)
-        karts["pace"][:, 1] *= self._mate_strength
+        for field, by_class in _WEIGHT_CLASSES.items():
+            karts[field][:, 2:] *= np.array(by_class)[weight_class]
+        strength = np.ones((count, 4))
+        strength[:, 1] = self._mate_strength
+        strength[:, 2:] = rng.choice([1.04, 1, 1, 1, 1, 0.95, 0.8], (count, 1)) * (0.3 + 0.7 * self.difficulty)
+        karts["pace"] *= strength
+        karts["power"] *= strength**2
         alone = np.flatnonzero(rng.random(count) < 0.03)
         karts["position"][alone, 1], karts["heading"][alone, 1], karts["pace"][alone, 1] = ABSENT_MATE, 1j, 0

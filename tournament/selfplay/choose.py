@@ -1,4 +1,4 @@
-"""Choose among a self-play run's checkpoints by a private league on the real engine. The winner becomes RUN/best.npz."""
+"""Choose among a run's checkpoints by a private league on the real engine. The winner becomes RUN/best.npz."""
 
 from __future__ import annotations
 

@@ -38,7 +38,7 @@ class Trainer:
         self._both = torch.nn.ModuleList([self.actor, self.critic]).to(self._device)
         self._optimiser = Optimiser(
             self._both, [layer.weight for net in (self.actor, self.critic) for layer in net.linears[:-1]], decay=0.01
-        )  # type: ignore[misc]
+        )
         self.rounds = math.ceil(settings.samples * 1e6 / (2 * STEPS * settings.matches))
         self.round, difficulty, past_selves = 0, settings.difficulty, [copy.deepcopy(self.actor)]
         if saved := load_checkpoint(run):

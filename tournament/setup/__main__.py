@@ -59,14 +59,12 @@ def main() -> None:
         if game_data:
             _link("data", game_data.result())
     print(
-        f"engine: {'installed' if needs_engine else 'already there'}; data: {'installed' if needs_data else 'already there'}",
+        "engine: {}; data: {}".format(*("installed" if new else "already there" for new in (needs_engine, needs_data))),
         flush=True,
     )
     status = subprocess.run([sys.executable, "-m", "tournament.setup.selftest"]).returncode
     if status:
-        raise UserError(
-            f"The rendering check {describe_exit(status)}. Check the EGL driver; PYSTK_LOG_LEVEL=info shows the engine's log."
-        )
+        raise UserError(f"The rendering check {describe_exit(status)}. PYSTK_LOG_LEVEL=info shows the engine's log.")
     print("Ready. Try `python -m tournament.runner our_agent AI`.")
 
 

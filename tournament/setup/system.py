@@ -49,7 +49,7 @@ def provide(packages: list[str], needs_package_lists: bool) -> None:
     if os.geteuid():
         install = f" && sudo apt-get install -y {' '.join(packages)}" if packages else ""
         raise UserError(
-            f"The system lacks something that the engine needs. Run this, then try again:\n  sudo apt-get update{install}"
+            f"The engine needs more from the system. Run this, then try again:\n  sudo apt-get update{install}"
         )
     print("system:", f"installing {' '.join(packages)}" if packages else "fetching the package lists", flush=True)
     remedy = "Check that apt can reach its mirrors."

@@ -17,10 +17,12 @@ def _record(vectors: str, numbers: str) -> np.dtype:
     return np.dtype([(name, "c16") for name in vectors.split()] + [(name, "f8") for name in numbers.split()])
 
 
-# Times are in seconds. `skid` is +1 in a drift to the right. `pace` scales the engine, `agility` the steering.
+# Times are in seconds. `skid` is +1 in a drift to the right. `pace`, `power` and `agility` scale
+# Wilber's top speed, acceleration and steering. A stunned kart is in the air, and touches nothing.
 KART = _record(
     "position heading velocity shove",
-    "spin mass pace agility skid skid_time hop_time unwind_spin unwind_time boost_time brake_time shove_time stun_time",
+    "spin mass pace power agility skid skid_time hop_time "
+    "unwind_spin unwind_time boost_time brake_time shove_time stun_time",
 )
 PUCK = _record("position velocity", "spin scatter")  # `scatter` scales the noise on hits and bounces
 CONTROL = _record("", "steer throttle brake drift")
@@ -79,5 +81,6 @@ def save_constants(constants: Constants, path: Path) -> None:
 
 def new_karts(shape: tuple[int, ...]) -> np.ndarray:
     karts = np.zeros(shape, KART)
-    karts["heading"], karts["mass"], karts["pace"], karts["agility"] = 1j, KART_MASS, 1.0, 1.0
+    karts["heading"], karts["mass"] = 1j, KART_MASS
+    karts["pace"] = karts["power"] = karts["agility"] = 1.0
     return karts

@@ -34,7 +34,8 @@ def record(steps: int, seed: int) -> np.ndarray:
             for team, style in enumerate(("striker", "chaser")):
                 sign = side_sign(team)
                 karts = Karts(*(field * sign for field in teams[team]))
-                moves += [*play_style(STYLES[style], karts, *np.array([[puck], [velocity]]) * sign, backing[team])[0]]
+                at, motion = np.array([[puck], [velocity]]) * sign
+                moves += [*play_style(STYLES[style], karts, at, motion, backing[team])[0]]
             starting = (hold <= 0) & (rng.random(4) < [0.01, 0.15, 0.01, 0.15])
             odds = 1 + 2 * abs(DRIFT_SIDE)
             held = np.where(starting, rng.choice(len(MOVES), 4, p=odds / odds.sum()), held)

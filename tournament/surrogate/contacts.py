@@ -58,7 +58,8 @@ def puck_on_wall(puck: Any, c: Constants) -> bool:
     puck.position += away * (PUCK_RADIUS - gap)
     closing = -dot(puck.velocity, away)
     if closing > 0:
-        push = closing * (1 + c.wall_bounce * (1 + np.random.normal(0.0, 0.1 * puck.scatter)))
+        dead = np.random.random() < 0.1 * puck.scatter  # now and then the engine's boards give little back
+        push = closing * (1 + c.wall_bounce * (np.random.uniform(0.2, 1.0) if dead else 1.0))
         # Friction at the rim trades sliding for spin, until the puck rolls along the boards.
         sliding, limit = dot(puck.velocity, 1j * away) - puck.spin * PUCK_RADIUS, c.wall_friction * push
         rub = min(max(-sliding / 3, -limit), limit)
@@ -103,7 +104,7 @@ def _nearest_on_hull(local: complex, c: Constants) -> complex:
 @compiled
 def kart_on_puck(kart: Any, puck: Any, c: Constants) -> None:
     offset = puck.position - kart.position
-    if dot(offset, offset) > 4:
+    if dot(offset, offset) > 4 or kart.stun_time > 0:
         return
     arm = _nearest_on_hull(offset * kart.heading.conjugate(), c) * kart.heading
     distance = length(offset - arm)
@@ -157,7 +158,7 @@ def _shove(kart: Any, normal: complex, c: Constants) -> None:
 @compiled
 def kart_on_kart(first: Any, second: Any, c: Constants) -> None:
     offset = second.position - first.position
-    if dot(offset, offset) > 3:
+    if dot(offset, offset) > 3 or first.stun_time > 0 or second.stun_time > 0:
         return
     reach = c.half_length - c.half_width
     arm = first.heading * min(max(dot(offset, first.heading), -reach), reach)

@@ -72,9 +72,9 @@ def drive(kart: Any, control: Any, tick: int, c: Constants) -> None:
     kart.brake_time = kart.brake_time + TICK if control.brake and speed > 0 else 0.0
     if kart.stun_time > 0:
         kart.stun_time -= TICK
-        speed *= 0.97
+        speed = 0.0
     elif control.throttle:
-        speed += (_pull(speed, c) * kart.pace**2 + boost * c.boost_pull) * TICK * control.throttle
+        speed += (_pull(speed, c) * kart.power + boost * c.boost_pull) * TICK * control.throttle
     elif speed > 0:
         speed -= (c.braking + c.braking_growth * kart.brake_time) * TICK
     else:

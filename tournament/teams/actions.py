@@ -37,7 +37,8 @@ def read_actions(reply: Any, karts: int, notices: dict[str, str]) -> list[tuple[
     if not isinstance(reply, (list, tuple)):
         raise InvalidReply(f"act must return a list with one dict a kart, not {reply!r:.80}")
     controls = []
-    for action in (*reply, *[{}] * karts)[:karts]:
+    for kart in range(karts):
+        action = reply[kart] if kart < len(reply) else {}
         if not isinstance(action, (dict, Mapping)):
             raise InvalidReply(f"an action must be a dict, not {action!r:.80}")
         values = _IDLE.copy()

@@ -31,3 +31,10 @@ def loss_terms(output: Output, target: Sample, refined: bool) -> dict[str, torch
         "uncertainty": masked(errors * (-log_spread).exp() + log_spread),  # Laplace likelihood
         "extremes": masked(extremes),
     }
+
+
+@torch.no_grad()
+def badness(output: Output, target: Sample) -> torch.Tensor:
+    """For each sample, its error in pixels, where a wrong answer on presence counts as 15."""
+    pixels = (output.centre - target.centre).norm(dim=1) * target.present
+    return pixels + 15 * (output.presence.sigmoid() - target.present).abs() * target.certain

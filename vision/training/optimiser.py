@@ -11,7 +11,7 @@ from torch import nn
 
 class Optimiser:
     def __init__(
-        self, module: nn.Module, matrices: Sequence[nn.Parameter], l2: float = 0.0, decay: float = 0.0
+        self, module: nn.Module, matrices: Sequence[torch.Tensor], l2: float = 0.0, decay: float = 0.0
     ) -> None:
         self._parameters = list(module.parameters())
         rest = [parameter for parameter in self._parameters if not any(parameter is matrix for matrix in matrices)]

@@ -16,6 +16,7 @@ from data.shards import decode_image
 
 CROP, FULL = (192, 128), (WIDTH, HEIGHT)
 _FAR_PIXELS = 5  # a whole puck this small is still worth finding
+_HUGE_PIXELS = 6000  # a puck this large may not fit in a crop
 _HORIZON_ROW = 118
 _TO_YIQ = np.array([[0.299, 0.587, 0.114], [0.596, -0.274, -0.322], [0.211, -0.523, 0.312]])
 _FROM_YIQ = np.linalg.inv(_TO_YIQ)
@@ -79,7 +80,7 @@ def make_sample(image: Image.Image, frame: dict[str, Any], size: tuple[int, int]
     box = np.clip([extremes.min(0) - reach, extremes.max(0) + reach], 0, FULL)
     corner = _crop_corner(box if present else None, size, rng)
     kept = np.prod(np.diff(np.clip(box - corner, 0, size), axis=0)) / (np.prod(np.diff(box, axis=0)) + 1e-6)
-    if pixels and kept < 0.75 and size != FULL:
+    if pixels and kept < (0.75 if pixels < _HUGE_PIXELS else 0.4) and size != FULL:
         present, certain = False, kept == 0
     array = np.asarray(jitter_colour(image.crop((*corner, *(corner + size))), rng))
     centre, extremes = centre - corner, extremes - corner
@@ -96,15 +97,15 @@ def make_sample(image: Image.Image, frame: dict[str, Any], size: tuple[int, int]
 class Samples(Dataset[list[Sample]]):
     """Each item is a frame's samples. Crops come in threes, because decoding costs as much as learning from one."""
 
-    def __init__(self, frames: Frames, size: tuple[int, int], seed: tuple[int, ...]) -> None:
-        self._frames, self._size, self._seed = frames, size, seed
+    def __init__(self, frames: Frames, order: np.ndarray, size: tuple[int, int], seed: tuple[int, ...]) -> None:
+        self._frames, self._order, self._size, self._seed = frames, order, size, seed
         self.per_frame = 1 if size == FULL else 3
 
     def __len__(self) -> int:
-        return len(self._frames)
+        return len(self._order)
 
     def __getitem__(self, index: int) -> list[Sample]:
-        rng, frame = np.random.default_rng([*self._seed, index]), self._frames[index]
+        rng, frame = np.random.default_rng([*self._seed, index]), self._frames[self._order[index]]
         image = degrade(decode_image(frame), rng)
         return [make_sample(image, frame, self._size, rng) for _ in range(self.per_frame)]
 

@@ -7,7 +7,7 @@ import os
 import time
 from collections import defaultdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -24,12 +24,13 @@ from vision.metrics import Evaluation
 from vision.network import PRESETS, PuckNet
 from vision.training.checkpoints import load_checkpoint, save_checkpoint
 from vision.training.hardware import autocast, best_device
-from vision.training.losses import loss_terms
+from vision.training.losses import badness, loss_terms
 from vision.training.optimiser import Optimiser
 from vision.training.samples import CROP, FULL, Sample, Samples, stack
 
-_FULL_FRAME_SHARE = 0.1  # a refined network learns from crops, which are five times cheaper, until these last epochs
+_FULL_FRAME_SHARE = 0.35  # a refined network learns from crops, which are five times cheaper, until these last epochs
 _FRAMES_A_BATCH = 16
+_DIFFICULTY = (1.0, 8.0)  # the hardest frames are drawn eight times as often as easy ones
 _ONE_SIGMA = 68.27  # percent
 
 
@@ -63,14 +64,22 @@ class Trainer:
         ]
         self._optimiser = Optimiser(self._network, inner if self._refined else [], recipe.l2, decay=0.05)
         self._epoch, self._best_epoch, self._best_score = 0, 0, math.inf
+        self._difficulty = torch.ones(len(split.train))
         if saved := load_checkpoint(run):
             self._network.load_state_dict(saved["network"])
             self._optimiser.load_state_dict(saved["optimiser"])
             self._epoch, self._best_epoch, self._best_score = saved["progress"]
+            self._difficulty = saved["difficulty"]
 
     def _rate(self, epochs_done: float) -> float:
         steps_done = epochs_done * len(self._split.train) / _FRAMES_A_BATCH
         return self._recipe.rate * min(1, (steps_done + 1) / 30) * (1 - epochs_done / self._recipe.epochs)
+
+    def _draw_order(self, rng: np.random.Generator) -> np.ndarray:
+        """A refined network sees the frames that it gets wrong more often; most of its error is in those few."""
+        odds = self._difficulty.double().numpy() if self._refined else np.ones(len(self._difficulty))
+        evenly_spaced = (np.arange(len(odds)) + rng.uniform(0.01, 0.99)) * odds.mean()
+        return rng.permutation(np.searchsorted(odds.cumsum(), evenly_spaced))
 
     def _train_epoch(self, size: tuple[int, int]) -> dict[str, float]:
         network, device = self._network.train(), self._device
@@ -79,18 +88,13 @@ class Trainer:
                 if isinstance(module, nn.BatchNorm2d):
                     module.eval()
         seed = (self._recipe.seed, self._epoch)
-        order = np.random.default_rng(seed).permutation(len(self._split.train)).tolist()
+        order = self._draw_order(np.random.default_rng(seed))
         cores = len(os.sched_getaffinity(0))
         workers = min(cores - 1, 12 if device.type == "cuda" else (cores + 2) // 3)
         torch.set_num_threads(cores - workers)
-        loader = DataLoader(
-            Samples(self._split.train, size, seed),
-            _FRAMES_A_BATCH,
-            sampler=order,
-            num_workers=workers,
-            collate_fn=stack,
-        )
-        totals: dict[str, Any] = defaultdict(float)
+        samples = Samples(self._split.train, order, size, seed)
+        loader = DataLoader(samples, _FRAMES_A_BATCH, num_workers=workers, collate_fn=stack)
+        totals: dict[str, float] = defaultdict(float)
         started = waiting_since = time.perf_counter()
         with commands.progress(f"epoch {self._epoch + 1}", len(loader)) as advance:
             for step, batch in enumerate(loader):
@@ -98,14 +102,18 @@ class Trainer:
                 target = Sample(*(torch.as_tensor(field, device=device) for field in batch))
                 with autocast(device):
                     features = network.features(target.image)
-                terms = loss_terms(network.read(features), target, self._refined)
+                output = network.read(features)
+                terms = loss_terms(output, target, self._refined)
+                drawn = order[step * _FRAMES_A_BATCH : (step + 1) * _FRAMES_A_BATCH]
+                worst = badness(output, target).view(-1, samples.per_frame).amax(1).clamp(*_DIFFICULTY).cpu()
+                self._difficulty[drawn] = (self._difficulty[drawn] + worst) / 2
                 loss = torch.stack(list(terms.values())).sum()
                 self._optimiser.step(loss, self._rate(self._epoch + step / len(loader)), largest_gradient=10.0)
                 for name, term in (terms | {"total": loss}).items():
-                    totals[f"loss/{name}"] += term.detach() / len(loader)
+                    totals[f"loss/{name}"] += term.item() / len(loader)
                 advance(1)
                 waiting_since = time.perf_counter()
-        return {name: float(total) for name, total in totals.items()} | {"seconds": time.perf_counter() - started}
+        return totals | {"seconds": time.perf_counter() - started}
 
     @torch.no_grad()
     def _detect(self, frames: np.ndarray) -> Detections:
@@ -150,7 +158,8 @@ class Trainer:
                     curves.add_scalar(name, value, self._epoch)
                 validation = self._validate(curves)
                 state = {"network": self._network.state_dict(), "optimiser": self._optimiser.state_dict()}
-                save_checkpoint(self._run, state | {"progress": (self._epoch, self._best_epoch, self._best_score)})
+                progress = (self._epoch, self._best_epoch, self._best_score)
+                save_checkpoint(self._run, state | {"progress": progress, "difficulty": self._difficulty})
                 timing = f"{figures['seconds']:.0f} s ({figures['loading_seconds']:.0f} s loading)"
                 print(
                     f"epoch {self._epoch}/{recipe.epochs}  {timing}  loss {figures['loss/total']:.3f}{validation}",
