@@ -6,11 +6,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+from PIL import Image
+
 from data import commands
 from data.datasets import index_episodes
 from data.errors import UserError
 from data.files import write_json
 from data.splits import unspent
+from vision.degradations import DEGRADATIONS
 
 
 def _line(figures: dict[str, Any]) -> str:
@@ -35,18 +39,25 @@ def main() -> None:
     parser.add_argument(
         "-o", "--output", type=Path, default=Path("runs/evaluation"), metavar="DIR", help="for the pictures"
     )
+    parser.add_argument("--degrade", choices=DEGRADATIONS, help="first scale the frames to 128x96, or compress them")
     options = parser.parse_args()
     from vision import pictures  # after parsing, so that --help does not load torch
     from vision.detector import Detector
     from vision.metrics import Evaluation
 
     detector = Detector(options.model)
+
+    def detect(images: np.ndarray) -> Any:
+        if options.degrade:
+            images = np.stack([np.asarray(DEGRADATIONS[options.degrade](Image.fromarray(image))) for image in images])
+        return detector(images)
+
     options.output.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".", dir=options.output) as cache:
         frames = unspent(index_episodes(options.data, Path(cache)), detector.about["spent"])
         if not len(frames):
             raise UserError("The model learned from all of these frames. Give it all its data, or new frames.")
-        evaluation = Evaluation(detector, frames, detector.about["calibration"])
+        evaluation = Evaluation(detect, frames, detector.about["calibration"])
         pictures.worst_frames(evaluation, frames).save(options.output / "worst.png")
     pictures.save_curves(evaluation, options.output / "curves.png")
     report = evaluation.report()

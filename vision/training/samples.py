@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from data.camera import HEIGHT, WIDTH
 from data.datasets import Frames
 from data.labels import VISIBLE_PIXELS
 from data.shards import decode_image
+from vision.degradations import compressed, scaled_down
 
 CROP, FULL = (192, 128), (WIDTH, HEIGHT)
 _FAR_PIXELS = 5  # a whole puck this small is still worth finding
@@ -38,13 +38,11 @@ def degrade(image: Image.Image, rng: np.random.Generator) -> Image.Image:
     if chance < 0.14:
         width = 128 if chance < 0.1 else int(rng.integers(128, 320))
         shrink = rng.choice([Image.Resampling.BILINEAR, Image.Resampling.BICUBIC, Image.Resampling.NEAREST])
-        image = image.resize((width, width * 3 // 4), shrink).resize(FULL, Image.Resampling.BILINEAR)
+        image = scaled_down(image, width, shrink)
     elif chance < 0.18:
         image = image.filter(ImageFilter.SHARPEN)
     if rng.random() < 0.1:
-        buffer = io.BytesIO()
-        image.save(buffer, "JPEG", quality=int(rng.integers(30, 85)))
-        image = Image.open(buffer)
+        image = compressed(image, int(rng.integers(30, 85)))
     return image
 
 
