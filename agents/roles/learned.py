@@ -7,6 +7,7 @@ from agents.roles.machine import Role, Situation, Transition
 from agents.world import Action
 
 KICKOFF_ENDS = 6.0  # m, of the puck from the centre or of the kart from the puck
+COVER_STEPS = 24
 _CAKE, _SWATTER = 2, 7
 
 
@@ -21,6 +22,11 @@ def _follow_driver(now: Situation) -> Action:
     return {**now.advice, "fire": _should_fire(now)}
 
 
+def _kick_off(now: Situation) -> Action:
+    """The Spotter stays home at first. If both karts rush, one cake or lost duel leaves the goal open."""
+    return {} if not now.is_chaser and now.steps_in_state < COVER_STEPS else _follow_driver(now)
+
+
 LEARNED = Role(
     transitions=(
         *recovery.transitions(resume="spot"),
@@ -29,5 +35,9 @@ LEARNED = Role(
         Transition("kickoff search spot", "chase", lambda now: now.is_chaser and not now.lost),
         Transition("kickoff search chase", "spot", lambda now: not now.is_chaser and not now.lost),
     ),
-    behaviours={**dict.fromkeys(("kickoff", "chase", "spot", "search"), _follow_driver), **recovery.BEHAVIOURS},
+    behaviours={
+        "kickoff": _kick_off,
+        **dict.fromkeys(("chase", "spot", "search"), _follow_driver),
+        **recovery.BEHAVIOURS,
+    },
 )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from agents.driver.features import ABSENT_MATE
+from agents.roles.learned import COVER_STEPS
 from agents.world import GOAL, Karts, Puck, unit
 from data import rink
 from tournament.surrogate import physics
@@ -17,7 +18,7 @@ _KICKOFF_SHARE = 0.5
 _RED_SLOTS = np.array(rink.KICKOFF_SLOTS).ravel()
 _BLUE_SLOTS = -np.roll(_RED_SLOTS, 2)
 _KNOCKS_A_STEP = 1 / 800  # of a bowling ball on the puck
-_CAKES_A_STEP, _CAKES_AT_KICKOFF = 1 / 1000, 0.1  # the kick-off run passes through an item box
+_CAKES_A_STEP, _CAKES_AT_KICKOFF = 1 / 1000, 0.15  # the kick-off run passes through an item box
 _CAKE_STEP, _BLAST_RADIUS = 29, 5.0  # when such a cake lands, and how far it reaches in metres
 _RESCUE_STEPS = 35
 # Light, medium and heavy karts against Wilber, from the game's kart_characteristics.xml.
@@ -86,6 +87,7 @@ class Arena:
         as_red, off_centre = rng.random((2, len(kickoff))) < 0.5
         karts["position"][kickoff] = np.where(as_red[:, None], _RED_SLOTS, _BLUE_SLOTS)
         karts["heading"][kickoff], karts["velocity"][kickoff] = [1j, 1j, -1j, -1j], 0
+        karts["stun_time"][kickoff, 0] = COVER_STEPS * rink.STEP_SECONDS  # the Spotter's wait, which is a rule in play
         pucks["position"][kickoff] = off_centre * (rng.normal(0, 0.9, (len(kickoff), 2)) @ [1, 1j])
         pucks["velocity"][kickoff] = 0
         self._vary(karts, pucks)
