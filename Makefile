@@ -2,7 +2,7 @@ PYTHON ?= python3
 PY := .venv/bin/python
 PIP := $(PY) -m pip install --disable-pip-version-check --quiet
 
-.PHONY: match test lint setup detector policies
+.PHONY: match test lint setup detector exam policies
 
 match: setup
 	$(PY) -m tournament.runner our_agent AI
@@ -30,3 +30,32 @@ setup: .venv/ready
 	  $(PY) -m tournament.setup || { kill $$packages; exit 1; }; \
 	  wait $$packages
 	@touch $@
+
+COLLECT := $(PY) -m tournament.collect
+
+# About 80 minutes of one core. Every step resumes.
+detector: setup
+	$(COLLECT) zamboni -n 14000 -o runs/frames/lit --graphics lit
+	$(COLLECT) spotter_trainer -n 10000 -o runs/frames/lit --graphics lit
+	$(COLLECT) spotter_gather -n 4000 -o runs/frames/lit --graphics lit
+	for kind in zamboni spotter_trainer; do \
+	  $(COLLECT) $$kind -n 4000 -o runs/frames/fast --graphics fast && \
+	  $(COLLECT) $$kind -n 2400 -o runs/frames/hd --graphics hd || exit 1; done
+	$(PY) -m vision.train runs/frames -o runs/detector --epochs 20
+
+# Frames that no training sees, and the shipped detector's figures on them.
+exam: setup
+	for graphics in fast lit hd; do \
+	  for kind in zamboni spotter_trainer spotter_gather; do \
+	    $(COLLECT) $$kind -n 600 -o runs/exam/$$graphics --graphics $$graphics --seed 1000 || exit 1; done; \
+	  $(PY) -m vision.evaluate runs/exam/$$graphics || exit 1; done
+
+SELFPLAY := $(PY) -m tournament.selfplay
+FINE_TUNE := --matches 2048 --batch 8192 --rate 1e-3 --entropy 0.006 --difficulty 1 --checkpoint_reward 0 --swap_episodes 400
+
+# About 50 minutes of one core. Every step resumes.
+policies: setup
+	$(SELFPLAY) -o runs/basics --samples 30
+	$(SELFPLAY) -o runs/state_agent --start_from runs/basics --samples 216 $(FINE_TUNE) --conceding 3 --scripted_share 0.6
+	$(SELFPLAY) -o runs/our_agent --start_from runs/state_agent --samples 137 $(FINE_TUNE) --conceding 4 \
+	  --scripted_share 0.75 --discount 0.995 --sight camera
