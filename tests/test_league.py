@@ -32,7 +32,8 @@ def test_a_folder_of_zips_gives_a_table_in_which_names_stay_text(cli, tmp_path):
     summary = json.loads((tmp_path / "league.json").read_text())
     table = {row["name"]: (row["wins"], row["losses"], row["forfeits"]) for row in summary["standings"]}
     assert list(table.items())[:2] == [("state_agent", (6, 0, 0)), ("=1+1", (4, 2, 0))]
-    assert table["broken"] == table["<b>bold"] == (0, 6, 6)
+    assert table["broken"] == (0, 6, 6)
+    assert table["<b>bold"] == (2, 4, 4)  # against the broken zip it never has to act
     first, second = summary["matches"][:2]
     assert first["puck"] == second["puck"]
     assert first["teams"][0]["name"] == second["teams"][1]["name"]
@@ -107,7 +108,8 @@ def test_the_statistics_describe_the_match():
     assert ours["touches"] >= ours["shots"] >= ours["on_target"] >= 2
     assert ours["own_goals"] == idle["throttle"] == idle["shots"] == 0
     assert ours["attacking_steps"] > idle["attacking_steps"]
-    assert idle["stuck_steps"] > 10 * ours["stuck_steps"]
+    assert idle["stuck_steps"] > 0.4 * idle["kart_steps"]
+    assert ours["stuck_steps"] < 0.1 * ours["kart_steps"]  # our Spotter waits at each kick-off
 
 
 def crash_on_two(number):
