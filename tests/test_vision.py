@@ -93,9 +93,8 @@ def test_the_paper_preset_trains(cli, frames):
 
 def test_detect_answers_in_each_pictures_own_pixels(cli, frames, tmp_path):
     pairs = list(shards.load_frames(frames))
-    array, label = next(
-        (image, label) for image, label in pairs if 500 < label["puck_pixels"] < 1500 and not label["tags"]
-    )
+    clear = (pair for pair in pairs if not {"half_hidden", "wall", "airborne"} & set(pair[1]["tags"]))
+    array, label = next((image, label) for image, label in clear if 400 < label["puck_pixels"] < 1500)
     image = Image.fromarray(array)
     variants = {
         "big.png": image.resize((800, 600)),

@@ -73,6 +73,6 @@ def features(
     out[36], out[37] = is_chaser, np.log1p(abs(offset)) - 2.5
     doubts = np.log1p(puck.spread) / 2, np.log1p(puck.unseen) / 3, puck.lost
     mirrored = position.real < 0
-    out.imag *= 1 - 2 * mirrored.astype(np.float32)
+    out[:38].imag *= 1 - 2 * mirrored.astype(np.float32)
     out[38], out[39] = (doubts[0] + 1j * doubts[1])[:, None], doubts[2][:, None]
     return np.ascontiguousarray(out.transpose(1, 2, 0)).view(np.float32), mirrored
