@@ -79,4 +79,7 @@ def _index(path: Path) -> Episode:
     for offset, frame in shards.read_shard(path):
         digest.update(np.round(frame["puck"] + frame["view"][3], 2).tobytes())
         offsets.append(offset)
+    header = shards.read_header(path) or {}
+    if header.get("kind") == shards.GROUPS:  # the cameras differ a little between looks
+        digest = hashlib.sha256(f"{header['seed']} {header['number'] // 2}".encode())
     return Episode(digest.hexdigest()[:12], path, np.array(offsets))

@@ -27,13 +27,15 @@ class Label(TypedDict):
     view: list[list[float]]
     projection: list[list[float]]
     tags: list[str]
+    pose: list[float]  # the camera's kart: x and z, then those of its heading
+    team: int
 
 
 def label_from_mask(mask: np.ndarray, player: dict[str, Any], ball: dict[str, Any]) -> Label:
     camera = Camera.from_state(player["camera"])
     is_puck = mask == ball["id"]
     rows, columns = np.nonzero(is_puck)
-    label = _geometry(camera, ball["location"], len(rows))
+    label = _geometry(player, ball["location"], len(rows))
     if len(rows):
         points = np.stack([columns, rows], -1) + 0.5
         sides = (columns == columns.min(), rows == rows.min(), columns == columns.max(), rows == rows.max())
@@ -57,7 +59,7 @@ def label_from_geometry(
     """Estimate the label. It is UNKNOWN where a kart or the frame's edge may cover much of the puck."""
     camera = Camera.from_state(player["camera"])
     (low, high), area = _silhouette(camera, ball["location"])
-    label = _geometry(camera, ball["location"], 0)
+    label = _geometry(player, ball["location"], 0)
     if hidden or label["depth"] < NEAR_PLANE - rink.PUCK_RADIUS or _overlap(low, high, (0, 0), (WIDTH, HEIGHT)) == 0:
         return label
     shown = _overlap(low, high, (0, 0), (WIDTH, HEIGHT))
@@ -73,7 +75,10 @@ def label_from_geometry(
     return label
 
 
-def _geometry(camera: Camera, puck: Sequence[float], puck_pixels: int) -> Label:
+def _geometry(player: dict[str, Any], puck: Sequence[float], puck_pixels: int) -> Label:
+    camera, kart = Camera.from_state(player["camera"]), player["kart"]
+    position, front = np.array([kart["location"], kart["front"]], float)[:, ::2]
+    heading = (front - position) / (np.linalg.norm(front - position) + 1e-9)
     centre, depth = camera.project(np.array(puck, float))
     posts, post_depths = camera.project(_POSTS)
     conditions = {
@@ -90,6 +95,8 @@ def _geometry(camera: Camera, puck: Sequence[float], puck_pixels: int) -> Label:
         view=camera.view.tolist(),
         projection=camera.projection.tolist(),
         tags=[tag for tag, holds in conditions.items() if holds],
+        pose=[*position.tolist(), *heading.tolist()],
+        team=int(kart["player_id"]) % 2,
     )
 
 

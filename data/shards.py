@@ -16,6 +16,7 @@ from data.files import atomic_write, check_version
 from data.labels import Label
 
 FORMAT, VERSION = "stk-hockey frames", 1
+GROUPS = "groups"  # the kind whose episodes 2n and 2n + 1 show the same scenes in two looks
 
 
 def encode_frame(image: np.ndarray, label: Label) -> dict[str, Any]:

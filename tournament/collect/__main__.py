@@ -9,8 +9,7 @@ from data import commands, shards
 from data.errors import UserError
 from data.folders import owned_folder
 from tournament import jobs
-from tournament.collect.episodes import Episode, plan, render
-from tournament.collect.scenes import SCENES
+from tournament.collect.episodes import KINDS, Episode, plan, render
 from tournament.engine.game import GRAPHICS, default_graphics
 
 
@@ -21,7 +20,7 @@ def _is_collected(folder: Path, episode: Episode) -> bool:
 
 def main() -> None:
     parser = commands.parser("tournament.collect", __doc__)
-    parser.add_argument("kind", choices=SCENES)
+    parser.add_argument("kind", choices=KINDS)
     parser.add_argument("-n", "--frames", type=commands.number(int, 1, 10**7), required=True, help="camera images")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
     parser.add_argument("--graphics", choices=GRAPHICS, help="default: hd on a GPU, lit on a software renderer")
@@ -33,10 +32,10 @@ def main() -> None:
     with owned_folder(options.output):
         episodes = plan(options.kind, graphics, options.seed, options.frames)
         missing = [episode for episode in episodes if not _is_collected(options.output, episode)]
-        new_frames = sum(episode.frames for episode in missing)
-        print(f"Graphics: {graphics}. {options.frames - new_frames} of {options.frames} frames are already there.")
+        total, new_frames = (sum(episode.frames for episode in chosen) for chosen in (episodes, missing))
+        print(f"Graphics: {graphics}. {total - new_frames} of {total} frames are already there.")
         crashes = []
-        with commands.progress("frames", options.frames, options.frames - new_frames) as advance:
+        with commands.progress("frames", total, total - new_frames) as advance:
             for episode, frames in jobs.run_jobs(render, missing, options.parallel, options.ray):
                 if isinstance(frames, jobs.Crash):
                     crashes.append(f"{episode.file_name}: {frames.reason}")

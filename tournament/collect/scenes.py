@@ -1,4 +1,4 @@
-"""The paper's collectors. Each stages a game and yields the controls for its next step, for ever."""
+"""The paper's collectors, and one more. Each stages a game and yields the controls for its next step, for ever."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ import numpy as np
 from agents.roles.chaser import CHASER
 from agents.roles.spotter import SPOTTER
 from agents.roles.squad import Squad
+from agents.teams.ladder import SimulatedSight
 from agents.world import Puck, on_ice, read_karts, side_sign, unit
 from data import rink
 from tournament.engine.game import Controls, Game
@@ -27,7 +28,7 @@ _SPOTTER = SPOTTER._replace(behaviours={**SPOTTER.behaviours, "kickoff": SPOTTER
 Scene = Callable[[Game, np.random.Generator], Iterator[list[Controls]]]
 
 
-def _in_view(rng: np.random.Generator, origin: complex, heading: complex, near: float, far: float) -> complex:
+def in_view(rng: np.random.Generator, origin: complex, heading: complex, near: float, far: float) -> complex:
     distance = np.exp(rng.uniform(np.log(near), np.log(far)))
     return complex(rink.inside(np.array(origin + heading * distance * np.exp(1j * rng.uniform(-1, 1))), 1.0))
 
@@ -41,9 +42,9 @@ def zamboni(game: Game, rng: np.random.Generator) -> Iterator[list[Controls]]:
         cell, turn = divmod(order[tour], len(_HEADINGS))
         point, heading = _GRID[cell], _HEADINGS[turn]
         game.place_kart(0, point, heading)
-        focus = _in_view(rng, point, heading, 5, 25)
+        focus = in_view(rng, point, heading, 5, 25)
         for player in range(1, PLAYERS):
-            spot = complex(rink.inside(np.array(_in_view(rng, point, heading, 3, 50)), 2.0))
+            spot = complex(rink.inside(np.array(in_view(rng, point, heading, 3, 50)), 2.0))
             game.place_kart(player, spot, unit(focus - spot) * np.exp(1j * rng.normal(0, 0.7)))
         controls = [
             Controls(rng.uniform(-1, 1), rng.choice([0.0, 1.0]), fire=rng.random() < 0.15) for _ in range(PLAYERS)
@@ -51,7 +52,7 @@ def zamboni(game: Game, rng: np.random.Generator) -> Iterator[list[Controls]]:
         for _ in range(_STEPS_AT_A_STOP):
             karts = read_karts(game.snapshot().team_state(int(rng.integers(2))), 1)
             viewer = rng.integers(2)
-            puck = _in_view(rng, karts.position[0, viewer], karts.heading[0, viewer], 1.8, 80)
+            puck = in_view(rng, karts.position[0, viewer], karts.heading[0, viewer], 1.8, 80)
             height = rng.uniform(0.5, 5) if rng.random() < 0.08 else rink.PUCK_REST_Y
             game.place_puck(puck, height=height)
             yield controls
@@ -79,8 +80,24 @@ def _follow(game: Game, rng: np.random.Generator, with_chasers: bool) -> Iterato
             yield [Controls(**action, fire=rng.random() < 0.05) for pair in zip(*actions) for action in pair]
 
 
+def match(game: Game, rng: np.random.Generator) -> Iterator[list[Controls]]:
+    """Both teams play as `our_agent` does, so these are the views that it will get."""
+    teams = [SimulatedSight() for _ in range(2)]
+    for number, team in enumerate(teams):
+        team.new_match(number, PLAYERS // 2)
+    game.place_puck(complex(*rng.uniform(-8, 8, 2)))
+    while True:
+        now = game.snapshot()
+        actions = [
+            team.act(now.team_state(number), now.team_state(1 - number), now.soccer_state())
+            for number, team in enumerate(teams)
+        ]
+        yield [Controls(**action) for pair in zip(*actions) for action in pair]
+
+
 SCENES: dict[str, Scene] = {
     "zamboni": zamboni,
     "spotter_gather": partial(_follow, with_chasers=False),
     "spotter_trainer": partial(_follow, with_chasers=True),
+    "match": match,
 }

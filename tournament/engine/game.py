@@ -6,6 +6,7 @@ import cmath
 import math
 import os
 from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -151,11 +152,13 @@ class Game:
         self._race.restart()
         self.step([Controls()] * self._size)
 
-    def step(self, controls: Sequence[Controls]) -> None:
+    def step(self, controls: Sequence[Controls], draw: bool = True) -> None:
+        """Without `draw`, a rendered game saves most of its cost, and its images are stale until the next step."""
         if len(controls) != self._size:  # the engine would crash
             raise ValueError(f"{len(controls)} actions for {self._size} players")
         action = self._pystk.Action
-        self._race.step([action(*control) for control in controls])
+        with nullcontext() if draw else gl.nothing_drawn():
+            self._race.step([action(*control) for control in controls])
 
     def score(self) -> list[int]:
         self._world.update()

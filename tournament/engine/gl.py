@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -12,6 +13,7 @@ from data.errors import UserError
 _REMEDY = "Run `sudo apt-get install libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri`."
 _EGL_EXTENSIONS = 0x3055
 _FRAMEBUFFER, _COLOR_ATTACHMENT, _DEPTH_STENCIL_ATTACHMENT = 0x8D40, 0x8CE0, 0x821A
+_RASTERIZER_DISCARD = 0x8C89
 _NAME_LIMIT = 4096  # above any framebuffer name in use; 14 cameras take about 600
 
 
@@ -43,6 +45,15 @@ def is_software_renderer() -> bool:
         raise UserError(f"EGL finds no device to draw with. {_REMEDY}")
     describe = _function("eglQueryDeviceStringEXT", ctypes.c_char_p, ctypes.c_void_p, ctypes.c_int)
     return b"EGL_MESA_device_software" in (describe(device, _EGL_EXTENSIONS) or b"")
+
+
+@contextmanager
+def nothing_drawn() -> Iterator[None]:
+    _function("glEnable", None, ctypes.c_uint)(_RASTERIZER_DISCARD)
+    try:
+        yield
+    finally:
+        _function("glDisable", None, ctypes.c_uint)(_RASTERIZER_DISCARD)
 
 
 def framebuffers() -> set[int]:

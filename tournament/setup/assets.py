@@ -13,7 +13,8 @@ from data.errors import UserError
 from data.rink import KICKOFF_SLOTS
 from tournament.engine.game import LIT_VARIANT, TRACK
 from tournament.setup.cache import cached, run
-from tournament.setup.shaders import add_labels, trim_for_lit
+from tournament.setup.lit import trim_for_lit
+from tournament.setup.shaders import add_labels, thin_reflection_probe
 
 REVISION = 1  # raise it when the assembled data changes, so that caches are rebuilt
 _DEBIAN_ROOT = "./usr/share/games/supertuxkart/data"
@@ -84,6 +85,7 @@ def _assemble(stock: Path, data: Path) -> None:
     _lay_out_course_rink(data / "tracks" / TRACK / "scene.xml")
     _avoid_slow_software_paths(data / "graphical_restrictions.xml")
     add_labels(data / "shaders")
+    thin_reflection_probe(data / "shaders")
 
 
 def _add_lit_variant(data: Path, variant: Path) -> None:

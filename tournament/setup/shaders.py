@@ -1,4 +1,4 @@
-"""Our changes to the game's stock shaders: object labels for masks, and less work on a CPU."""
+"""Our changes to the stock shaders that every graphics setting shares."""
 
 from __future__ import annotations
 
@@ -6,13 +6,6 @@ import re
 from pathlib import Path
 
 _VERTEX_SHADERS = ("sp_pass.vert", "sp_skinning.vert", "sp_grass_pass.vert")
-_FULL_SCREEN_PASSES = (
-    "combine_diffuse_color.frag",
-    "degraded_ibl.frag",
-    "sunlight.frag",
-    "tonemap.frag",
-    "passthrough.frag",
-)
 _LABEL_OUTPUT = "layout(location = 3) out uint o_label;\n"
 _COPY_LABELS = f"""uniform usampler2D tex;
 {_LABEL_OUTPUT}
@@ -41,19 +34,7 @@ def _extend(path: Path, declarations: str, first_statement: str) -> None:
     )
 
 
-def trim_for_lit(shaders: Path) -> None:
-    """Remove work whose result `lit` frames never show. `hd` must not use these shaders."""
-    # The reflection probe takes 5 s of every race start, and `lit` does not read it.
-    (shaders / "importance_sampling_specular.frag").write_text("out vec4 unused;\nvoid main() { unused = vec4(0.); }\n")
-    # These blur the glow of lamps in fog, and the rink has no lamps.
-    for path in shaders.glob("gaussian6[hv].*"):
-        path.write_text(re.sub(r"(?s)void main\s*\(.*", "void main() {}\n", path.read_text()))
-    for name in _FULL_SCREEN_PASSES:
-        path = shaders / name
-        text = (
-            path.read_text()
-            .replace("texture(ssao_tex, tc)", "vec4(1.)")
-            .replace("texture(light_scatter, tc)", "vec4(0.)")
-        )
-        # Each reads the pixel that it writes, so it needs no filtering.
-        path.write_text(re.sub(r"texture\((\w+), (?:uv|tc)\)", r"texelFetch(\1, ivec2(gl_FragCoord.xy), 0)", text))
+def thin_reflection_probe(shaders: Path) -> None:
+    """It takes 5 s of each race start on a CPU. The sky is smooth, so 61 of its 1,024 samples give the same frames."""
+    path = shaders / "importance_sampling_specular.frag"
+    path.write_text(path.read_text().replace("i < 1024; i++", "i < 1024; i += 17"))
