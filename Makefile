@@ -8,7 +8,7 @@ match: setup
 	$(PY) -m tournament.runner our_agent AI
 
 test: setup
-	$(PY) -m pytest -q
+	$(PY) -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: setup
 	.venv/bin/ruff check .

@@ -2,23 +2,38 @@
 
 from __future__ import annotations
 
-from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.matches import league_rows, runner_rows
-from benchmarks.parts import part_rows
+from benchmarks import frames, matches, parts
+from benchmarks.timing import Bench
 from data import commands
+
+SUITES = {
+    "start": matches.start_up,
+    "headless": matches.headless,
+    "rendered": matches.rendered,
+    "video": matches.video_and_replay,
+    "league": matches.league,
+    "act": parts.act,
+    "surrogate": parts.surrogate,
+    "collection": frames.collection,
+    "training": frames.training,
+    "loading": frames.loading,
+}
 
 
 def main() -> None:
     parser = commands.parser("benchmarks", __doc__)
     parser.add_argument("--kit", type=Path, metavar="DIR", help="the course's starter kit, to compare runners with")
+    parser.add_argument("--only", nargs="+", choices=SUITES, metavar="SUITE", help=", ".join(SUITES))
     options = parser.parse_args()
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for row in chain(runner_rows(folder, options.kit) if options.kit else (), league_rows(folder), part_rows()):
-            print(row, flush=True)
+    if options.kit and not (options.kit / "tournament" / "runner.py").exists():
+        parser.error(f"{options.kit} has no tournament/runner.py")
+    for name in options.only or SUITES:
+        with TemporaryDirectory() as scratch:
+            for row in SUITES[name](Bench(Path(scratch), options.kit and options.kit.resolve())):
+                print(row, flush=True)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
-"""Whole commands, beside the course's runner and the bare engine."""
+"""Whole commands that play matches, beside the course's runner and the bare engine."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from benchmarks.timing import Row, python_seconds
+from benchmarks.timing import COURSE, Bench, Row
 
 _TRIVIAL_TEAM = """
 class Team:
@@ -15,50 +15,68 @@ class Team:
     def act(self, player_state, *rest):
         return [{{"acceleration": 0.5, "steer": 0.6}} for _ in player_state]
 """
-# Both packages are named `tournament`, so the course's is loaded by its path. Ray would only slow its start.
-_COURSE_RUNNER = """
-import runpy, sys, types
-kit = sys.argv.pop(1)
-sys.modules["tournament"] = package = types.ModuleType("tournament")
-package.__path__ = [kit + "/tournament"]
-sys.modules["ray"] = None
-assert runpy.run_module("tournament.runner", run_name="__main__")["__file__"].startswith(kit)
-"""
-_BARE_ENGINE = """
-import sys
-from tournament.engine.game import Game, Player
-with Game([Player("tux", is_ai=True)] * 4) as game:
-    for _ in range(int(sys.argv[1])):
-        game._race.step()
-"""
+Clock = Callable[[int], "float | None"]
 
 
-def runner_rows(folder: Path, kit: Path) -> Iterator[Row]:
-    for name in ("state", "image"):
-        (folder / f"trivial_{name}").mkdir()
-        (folder / f"trivial_{name}" / "__init__.py").write_text(_TRIVIAL_TEAM.format(name))
-    runners = (("-m", "tournament.runner"), ("-c", _COURSE_RUNNER, kit.resolve()))
-    cases = (
-        ("AI v AI", ("AI", "AI"), (1200, 12000)),
-        ("two trivial Python teams", ("trivial_state", "trivial_state"), (1200, 12000)),
-        ("image agent v AI, default graphics", ("trivial_image", "AI"), (3, 30)),
-    )
-    for title, teams, (small, large) in cases:
-        ours, theirs = (
-            [python_seconds(folder, *runner, *teams, "-m", 999, "-f", steps) for steps in (small, large)]
-            for runner in runners
-        )
-        for index, steps in enumerate((small, large)):
-            yield Row(f"{title}, {steps} steps", "s", ours[index], "course's runner", theirs[index])
-        our_step, their_step = (1000 * (long - short) / (large - small) for short, long in (ours, theirs))
-        yield Row("  each further step", "ms", our_step, "course's runner", their_step)
-        if teams == ("AI", "AI"):
-            short, long = (python_seconds(folder, "-c", _BARE_ENGINE, steps) for steps in (small, large))
-            yield Row("  each further step", "ms", our_step, "bare engine", 1000 * (long - short) / (large - small))
+def _trivial(bench: Bench, kind: str) -> str:
+    (bench.folder / f"trivial_{kind}").mkdir(exist_ok=True)
+    (bench.folder / f"trivial_{kind}" / "__init__.py").write_text(_TRIVIAL_TEAM.format(kind))
+    return f"trivial_{kind}"
 
 
-def league_rows(folder: Path) -> Iterator[Row]:
-    for games in (2, 20):
-        league = ("-m", "tournament.league", "AI", "chaser_agent", "striker_agent", "--games", games)
-        two, one = (python_seconds(folder, *league, "-o", f"league-{games}-{cores}", cores=cores) for cores in (2, 1))
-        yield Row(f"league of {3 * games} matches on two cores", "s", two, "on one core", one)
+def _compare(title: str, small: int, ours: Callable[[int], float], baselines: dict[str, Clock]) -> Iterator[Row]:
+    """At two lengths, and for each step between them, which leaves start-up out."""
+    short, long = ours(small), ours(10 * small)
+    for name, clock in baselines.items():
+        their_short, their_long = clock(small), clock(10 * small)
+        yield Row(f"{title}, {small} steps", "s", short, name, their_short)
+        yield Row(f"{title}, {10 * small} steps", "s", long, name, their_long)
+        their_step = (their_long - their_short) / (9e-3 * small) if their_long and their_short else None
+        yield Row("  each further step", "ms", (long - short) / (9e-3 * small), name, their_step)
+
+
+def start_up(bench: Bench) -> Iterator[Row]:
+    for title, team in (("headless", "AI"), ("rendered", _trivial(bench, "image"))):
+        for runner in (bench.ours, bench.course):  # the first race fills the shader and texture caches
+            runner(team, "AI", "-f", 1)
+        yield Row(f"start-up, {title}", "s", bench.ours(team, "AI", "-f", 1), COURSE, bench.course(team, "AI", "-f", 1))
+
+
+def headless(bench: Bench) -> Iterator[Row]:
+    team = _trivial(bench, "state")
+    cases: dict[tuple[str, str], dict[str, Clock]] = {("AI", "AI"): {"bare engine": bench.engine}, (team, team): {}}
+    for teams, others in cases.items():
+        baselines = {COURSE: partial(bench.course, *teams, "-f"), **others}
+        yield from _compare(" v ".join(teams), 1200, partial(bench.ours, *teams, "-f"), baselines)
+
+
+def rendered(bench: Bench) -> Iterator[Row]:
+    teams = (_trivial(bench, "image"), "AI")
+    baselines = {
+        COURSE: partial(bench.course, *teams, "-f"),
+        "our hd": partial(bench.ours, *teams, "--graphics", "hd", "-f"),
+    }
+    yield from _compare("image agent v AI", 6, partial(bench.ours, *teams, "-f"), baselines)
+
+
+def video_and_replay(bench: Bench) -> Iterator[Row]:
+    """The course has no replay, so its way to a video is to play the match again."""
+    for steps in (120, 1200):
+        match = ("AI", "AI", "-f", steps)
+        theirs = bench.course(*match, "-r", "theirs.mp4")
+        yield Row(f"match with video, {steps} steps", "s", bench.ours(*match, "-r", "ours.mp4"), COURSE, theirs)
+        bench.ours(*match, "-s", "match.pkl")
+        for kind in ("mp4", "html"):
+            seconds = bench.python("-m", "tournament.replay", "match.pkl", "-o", f"replay.{kind}")
+            yield Row(f"replay as {kind}, {steps} steps", "s", seconds, COURSE, theirs)
+
+
+def league(bench: Bench) -> Iterator[Row]:
+    """The course has no league, so its runner plays one of these matches, and that is multiplied."""
+    teams = ("AI", _trivial(bench, "state"))
+    one_match = bench.course(*teams)
+    for games in (8, 80):
+        command = ("-m", "tournament.league", *teams, "--games", games, "-m", 999)
+        two, one = (bench.python(*command, "-o", f"league-{games}-{cores}", cores=cores) for cores in (2, 1))
+        yield Row(f"league of {games} matches on two cores", "s", two, "on one core", one)
+        yield Row(f"league of {games} matches on two cores", "s", two, COURSE, one_match and games * one_match)

@@ -3,42 +3,54 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import cycle
+from typing import Any
 
 import numpy as np
-import torch
 
 from agents.driver.moves import MOVES
-from agents.teams import our_agent, state_agent
-from benchmarks.timing import Row, call_milliseconds
-from tournament.engine.game import Controls, Game, Player
-from tournament.selfplay.arena import Arena
-from vision.detector import Detector
-from vision.network import PRESETS, PuckNet
+from benchmarks.timing import Bench, Row, call_milliseconds
+from data.recordings import read_recording
+from data.weights import save_weights
 
 
-def part_rows() -> Iterator[Row]:
+def act(bench: Bench) -> Iterator[Row]:
+    """On the steps of a real match. The paper's network is untrained, which does not change its cost."""
+    import torch
+
+    from agents.teams import our_agent, state_agent
+    from vision.detector import KIND, Detector
+    from vision.network import PRESETS, PuckNet
+
     torch.set_num_threads(1)
-    with Game([Player("wilber")] * 4, "fast") as game:
-        for _ in range(25):
-            game.step([Controls(acceleration=1)] * 4)
-        now, images = game.snapshot(), [game.image(0), game.image(2)]
-    own, others, soccer, frames = now.team_state(0), now.team_state(1), now.soccer_state(), np.stack(images)
+    bench.ours("state_agent", "AI", "-f", 60, "-s", "match.pkl", "--record_images", "--graphics", "lit")
+    steps = cycle(list(read_recording(bench.folder / "match.pkl")))
+    paper = bench.folder / "paper.npz"
+    about = {"preset": "paper", "head": "pucknet", "calibration": [1, 1]}
+    save_weights(paper, KIND, about, PuckNet(PRESETS["paper"]).state_dict())
 
-    detector, paper = Detector(), PuckNet(PRESETS["paper"]).freeze()
-    ours, theirs = (
-        call_milliseconds(lambda: detector(frames), 100),
-        call_milliseconds(lambda: paper(torch.from_numpy(frames)), 20),
-    )
-    yield Row("detector, two frames a batch", "ms/frame", ours / 2, "paper's network", theirs / 2)
+    def detecting(detector: Detector, calls: int) -> float:
+        return call_milliseconds(lambda: detector(np.stack(next(steps)["team1_images"])), calls) / 2
 
-    seeing, knowing = our_agent.Team(), state_agent.Team()
-    for team in (seeing, knowing):
+    def acting(team: Any, calls: int, *keys: str) -> float:
         team.new_match(0, 2)
-    yield Row("our_agent's act", "ms", call_milliseconds(lambda: seeing.act(own, images), 100))
-    yield Row("state_agent's act", "ms", call_milliseconds(lambda: knowing.act(own, others, soccer), 1000))
+        return call_milliseconds(lambda: team.act(*map(next(steps).get, ("team1_state", *keys))), calls)
 
-    rng = np.random.default_rng(0)
+    for calls in (12, 120):
+        ours, theirs = (detecting(Detector(model), calls) for model in (None, paper))
+        yield Row(f"detector, {calls} batches of two", "ms/frame", ours, "paper's network", theirs)
+        ours, theirs = (acting(our_agent.Team(model), calls, "team1_images") for model in (None, paper))
+        yield Row(f"our_agent's act, {calls} steps", "ms", ours, "paper's network", theirs)
+        ours = acting(state_agent.Team(), 10 * calls, "team2_state", "soccer_state")
+        yield Row(f"state_agent's act, {10 * calls} steps", "ms", ours)
+
+
+def surrogate(bench: Bench) -> Iterator[Row]:
+    from tournament.selfplay.arena import Arena
+
+    rng, engine = np.random.default_rng(0), 1e6 * (bench.engine(6000) - bench.engine(1000)) / 5000
     for matches in (256, 2560):
-        arena, moves = Arena(matches, rng, 1.0, 1.0), rng.integers(len(MOVES), size=(matches, 4))
-        cost = call_milliseconds(lambda arena=arena, moves=moves: arena.step(moves), 20)  # type: ignore[misc]
-        yield Row(f"surrogate, {matches} matches at once", "us/step", 1000 * cost / matches)
+        step = partial(Arena(matches, rng, 1.0, 1.0).step, rng.integers(len(MOVES), size=(matches, 4)))
+        cost = 1000 * call_milliseconds(step, 20) / matches
+        yield Row(f"surrogate, {matches} matches at once", "us/step", cost, "bare engine", engine)

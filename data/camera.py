@@ -8,6 +8,7 @@ import numpy as np
 
 WIDTH, HEIGHT = 400, 300
 FOCAL_PIXELS = HEIGHT / 2 / np.tan(np.radians(40))  # the game's vertical field of view is 80 degrees
+HORIZON_ROW = 118  # on level ice
 NEAR_PLANE = 1.0  # m; nothing nearer is drawn
 
 

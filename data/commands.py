@@ -6,15 +6,25 @@ import argparse
 import math
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from data.errors import UserError
 
 
+def _quiet_on_disk_errors(failure: threading.ExceptHookArgs) -> None:
+    """TensorBoard writes in a thread, and raises its error again in ours."""
+    if not isinstance(failure.exc_value, OSError):
+        threading.__excepthook__(failure)
+
+
 def run(main: Callable[[], int | None]) -> None:
     """Run a command's `main`. SIGTERM unwinds it as Ctrl-C does, so that files are closed and children stopped."""
+    if sys.platform != "linux":
+        sys.exit("error: This kit runs on Linux only. On Windows use WSL 2; on macOS, a Debian container.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    threading.excepthook = _quiet_on_disk_errors
     try:
         sys.exit(main())
     except (UserError, OSError) as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -27,14 +28,19 @@ class Frames:
         self._paths = [episode.path for episode, _ in parts]
         offsets = [episode.offsets[chosen] for episode, chosen in parts]
         self._offsets = np.concatenate([np.zeros(0, int), *offsets])
-        self._ends = np.cumsum([len(part) for part in offsets])
+        self._files = np.repeat(np.arange(len(parts)), [len(part) for part in offsets])
 
     def __len__(self) -> int:
         return len(self._offsets)
 
     def __getitem__(self, index: int) -> dict[str, Any]:
-        offset = self._offsets[index]
-        return shards.read_frame(self._paths[np.searchsorted(self._ends, index, "right")], offset)
+        return shards.read_frame(self._paths[self._files[index]], self._offsets[index])
+
+    def thinned(self, most: int) -> Frames:
+        """A fixed random choice. Every n-th frame would be one camera's."""
+        thin, kept = copy.copy(self), np.sort(np.random.default_rng(0).permutation(len(self))[:most])
+        thin._offsets, thin._files = self._offsets[kept], self._files[kept]
+        return thin
 
 
 def find_pickles(sources: Sequence[Path]) -> list[Path]:
@@ -49,6 +55,12 @@ def find_pickles(sources: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(path.resolve() for path in found))
 
 
+def describe_files(sources: Sequence[Path]) -> str:
+    """Changes when the data does, so that a run is not resumed on other frames."""
+    files = sorted((path.name, path.stat().st_size) for path in find_pickles(sources))
+    return f"{len(files)} files, {hashlib.sha256(repr(files).encode()).hexdigest()[:8]}"
+
+
 def _is_hidden(path: Path) -> bool:
     return any(part.startswith(".") for part in path.parts)
 
@@ -58,7 +70,8 @@ def index_episodes(sources: Sequence[Path], cache: Path) -> list[Episode]:
     paths, episodes = find_pickles(sources), []
     with commands.progress("reading", len(paths)) as advance:
         for path in paths:
-            episodes.append(_index(path if shards.read_header(path) else _as_shard(path, cache)))
+            header = shards.read_header(path)
+            episodes.append(_index(path if header else _as_shard(path, cache), header or {}))
             advance(1)
     return [episode for episode in episodes if len(episode.offsets)]
 
@@ -74,12 +87,11 @@ def _as_shard(recording: Path, cache: Path) -> Path:
     return shard
 
 
-def _index(path: Path) -> Episode:
+def _index(path: Path, header: dict[str, Any]) -> Episode:
     digest, offsets = hashlib.sha256(), []
     for offset, frame in shards.read_shard(path):
-        digest.update(np.round(frame["puck"] + frame["view"][3], 2).tobytes())
+        digest.update(np.round([*frame["puck"], *frame["view"][3]], 2).tobytes())
         offsets.append(offset)
-    header = shards.read_header(path) or {}
     if header.get("kind") == shards.GROUPS:  # the cameras differ a little between looks
-        digest = hashlib.sha256(f"{header['seed']} {header['number'] // 2}".encode())
+        digest = hashlib.sha256(f"{header.get('seed')} {header['number'] // 2}".encode())
     return Episode(digest.hexdigest()[:12], path, np.array(offsets))

@@ -31,6 +31,24 @@ class Label(TypedDict):
     team: int
 
 
+def check_numbers(value: Any, *shape: int) -> None:
+    numbers = np.array(value)
+    if numbers.shape != shape or numbers.dtype.kind not in "iuf" or not (abs(numbers) < 1e9).all():
+        raise ValueError(f"{value!r:.60} in place of {' x '.join(map(str, shape)) or 'one of the'} finite numbers")
+
+
+def check_label(label: Any) -> None:
+    """Raises one of `MALFORMED`."""
+    check_numbers([label["puck_pixels"], label["depth"], label["team"]], 3)
+    check_numbers([label["view"], label["projection"]], 2, 4, 4)
+    for key, size in (("centre", 2), ("puck", 3), ("pose", 4)):
+        check_numbers(label[key], size)
+    if label["extremes"] is not None:
+        check_numbers(label["extremes"], 4, 2)
+    if not isinstance(label["tags"], list):
+        raise TypeError("tags that are not a list")
+
+
 def label_from_mask(mask: np.ndarray, player: dict[str, Any], ball: dict[str, Any]) -> Label:
     camera = Camera.from_state(player["camera"])
     is_puck = mask == ball["id"]

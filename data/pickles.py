@@ -13,6 +13,7 @@ from typing import IO, Any
 import numpy as np
 
 from data.errors import UserError
+from data.scout import LIMITS, scouting
 
 _STORAGE_TYPES = {
     "FloatStorage": "f4",
@@ -104,8 +105,10 @@ def read_stream(path: Path) -> Iterator[tuple[int, Any]]:
     """Each pickle in the file with its byte offset. A file that is cut off yields its whole ones and says so."""
     size = path.stat().st_size
     count = 0
-    with path.open("rb") as file:
+    with path.open("rb") as file, scouting(path, load) as is_safe:
         while (offset := file.tell()) < size:
+            if not is_safe():
+                raise UserError(f"{path} is refused: record {count + 1} is damaged, or past the limits of {LIMITS}.")
             try:
                 value = load(file)
             except Exception as error:  # damaged bytes can raise almost anything

@@ -11,12 +11,13 @@ from PIL import Image
 
 from data import pickles
 from data.camera import HEIGHT, WIDTH
-from data.errors import UserError
+from data.errors import MALFORMED, UserError
 from data.files import check_version
-from data.labels import Label, label_from_geometry, label_from_mask
+from data.labels import Label, check_label, check_numbers, label_from_geometry, label_from_mask
 
 VERSION = 1
 TEAMS = ("team1", "team2")
+_MOST_KARTS = 32
 _PAUSE_STEPS = 30  # after a goal, while the puck is hidden
 
 
@@ -26,7 +27,7 @@ def read_recording(path: Path) -> Iterator[dict[str, Any]]:
     for number, (_, frame) in enumerate(pickles.read_stream(path), 1):
         try:
             _check(frame)
-        except (KeyError, IndexError, TypeError, ValueError) as error:
+        except MALFORMED as error:
             raise UserError(f"{path} is not a match recording: frame {number} has {error!r}.") from None
         check_version(path, frame.get("version", VERSION), VERSION)
         yield frame
@@ -37,9 +38,20 @@ def read_recording(path: Path) -> Iterator[dict[str, Any]]:
 def _check(frame: Any) -> None:
     soccer = frame["soccer_state"]
     karts = [player["kart"] for team in TEAMS for player in frame[f"{team}_state"]]
-    points = [soccer["ball"]["location"], *(kart[key] for kart in karts for key in ("location", "front"))]
-    if np.array(points, float).shape[1:] != (3,) or np.array(soccer["score"], int).shape != (2,):
-        raise ValueError("a position or score of the wrong size")
+    points = [soccer["ball"]["location"], *(kart[key] for kart in karts for key in ("location", "front", "velocity"))]
+    check_numbers(points, len(points), 3)
+    check_numbers(soccer["score"], 2)
+    for team in TEAMS:
+        if not (isinstance(frame[f"{team}_state"], list) and 0 < len(frame[f"{team}_state"]) <= _MOST_KARTS):
+            raise ValueError(f"a team that is not a list of 1 to {_MOST_KARTS} karts")
+        for image in images_of(frame, team):
+            if image.dtype != np.uint8 or not image.size or image.ndim < 2 or image.shape[2:] not in ((), (3,), (4,)):
+                raise ValueError(f"an image of {image.dtype} and shape {image.shape}")
+
+
+def images_of(frame: dict[str, Any], team: str) -> Any:
+    images = frame.get(f"{team}_images")
+    return () if images is None else images
 
 
 def labelled_frames(path: Path) -> Iterator[tuple[np.ndarray, Label]]:
@@ -50,14 +62,15 @@ def labelled_frames(path: Path) -> Iterator[tuple[np.ndarray, Label]]:
             goal_step = step
         score = list(frame["soccer_state"]["score"])
         for team in TEAMS:
-            images = frame.get(f"{team}_images")
-            for index, image in enumerate(() if images is None else images):
+            for index, image in enumerate(images_of(frame, team)):
                 found = True
                 if step:  # the first images were drawn before the puck was put in place
                     try:
-                        yield _full_size(image, "RGB"), _label(frame, team, index, step - goal_step < _PAUSE_STEPS)
-                    except (KeyError, IndexError, TypeError, ValueError) as error:
+                        label = _label(frame, team, index, step - goal_step < _PAUSE_STEPS)
+                        check_label(label)
+                    except MALFORMED as error:
                         raise UserError(f"{path}: frame {step + 1} has a bad image or camera: {error!r}") from None
+                    yield _full_size(image, "RGB"), label
     if not found:
         raise UserError(
             f"{path} has no images. Make a recording with them: "

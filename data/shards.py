@@ -11,9 +11,10 @@ import numpy as np
 from PIL import Image
 
 from data import pickles
-from data.errors import UserError
+from data.camera import HEIGHT, WIDTH
+from data.errors import MALFORMED, UserError
 from data.files import atomic_write, check_version
-from data.labels import Label
+from data.labels import Label, check_label
 
 FORMAT, VERSION = "stk-hockey frames", 1
 GROUPS = "groups"  # the kind whose episodes 2n and 2n + 1 show the same scenes in two looks
@@ -39,7 +40,11 @@ def write_shard(path: Path, about: dict[str, Any], frames: Iterable[dict[str, An
 
 def read_header(path: Path) -> dict[str, Any] | None:
     """The shard's header, or None if the file is another kind of pickle."""
-    _, header = next(pickles.read_stream(path), (0, None))
+    return _header(path, pickles.read_stream(path))
+
+
+def _header(path: Path, records: Iterator[tuple[int, Any]]) -> dict[str, Any] | None:
+    _, header = next(records, (0, None))
     if not (isinstance(header, dict) and header.get("format") == FORMAT):
         return None
     check_version(path, header.get("version"), VERSION)
@@ -48,13 +53,16 @@ def read_header(path: Path) -> dict[str, Any] | None:
 
 def read_shard(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each frame with its byte offset, for `read_frame`."""
-    if read_header(path) is None:
-        raise UserError(f"{path} is not a shard of frames.")
     records = pickles.read_stream(path)
-    next(records)
+    if _header(path, records) is None:
+        raise UserError(f"{path} is not a shard of frames.")
     for offset, frame in records:
-        if not (isinstance(frame, dict) and frame.keys() >= {"jpeg", *Label.__annotations__}):
-            raise UserError(f"{path} holds a record that is not a labelled frame.")
+        try:
+            check_label(frame)
+            if decode_image(frame).size != (WIDTH, HEIGHT):  # this reads only the JPEG's header
+                raise ValueError("an image of another size")
+        except (*MALFORMED, OSError, Image.DecompressionBombError) as error:
+            raise UserError(f"{path} holds a record that is not a labelled frame: {error!r}") from None
         yield offset, frame
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +26,7 @@ def load_weights(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, np.nd
         with np.load(path) as archive:
             arrays = dict(archive)
         about = json.loads(str(arrays.pop("about")))
-    except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
+    except Exception as error:  # damaged bytes can raise almost anything
         raise UserError(f"{path} is not a trained {kind}: {error}") from None
     if about.get("kind") != kind:
         raise UserError(f"{path} holds a {about.get('kind')}, not a {kind}.")

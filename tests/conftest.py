@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 import torch._dynamo  # noqa: F401  Triton crashes if it loads after the engine, and the tests use both.
-from hypothesis import settings
+from hypothesis import Phase, settings
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None, phases=[Phase.explicit, Phase.generate]
+)
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parents[1]

@@ -1,7 +1,10 @@
 import re
+import shlex
+import shutil
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, write_agent
+from PIL import Image
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLES = [code for page in PAGES for code in re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)]
@@ -17,3 +20,36 @@ def test_python_examples_run(code, frames):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files(page):
     assert all((page.parent / target).exists() for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()))
+
+
+# Later flags win, so these shrink each command and leave the rest of it as the page has it.
+SMALL = {
+    "tournament.runner": "-f 25 --graphics fast",
+    "tournament.league": "--games 2 -f 5 --graphics fast",
+    "tournament.check": "-f 3 --graphics fast",
+    "tournament.grade": "--help",  # its schedule is fixed, and test_league plays it
+    "tournament.papers": "--help",  # minutes each; test_papers runs one at a smaller size
+    "tournament.collect": "-n 40 --graphics fast -j 1",
+    "tournament.collect groups": "-n 808 --graphics fast",
+    "tournament.selfplay": "--samples 0.01 --matches 64",
+    "tournament.selfplay.choose": "--last 1 --games 1 --opponents AI",
+    "vision.train": "--epochs 1",
+    "vision.pretrain": "--epochs 1",
+}
+MANUAL = [page for page in PAGES if page.name != "results.md"]
+
+
+def commands_on(page):
+    blocks = re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL)
+    lines = [line for block in blocks for line in block.splitlines() if line.startswith("python -m")]
+    return [shlex.split(line, comments=True)[2:] for line in lines]
+
+
+@pytest.mark.parametrize("page", filter(commands_on, MANUAL), ids=lambda page: page.name)
+def test_each_pages_commands_run_in_order(page, cli, tmp_path):
+    for name in ("old_agent", "new_agent", "entries/a"):
+        write_agent(tmp_path / name)
+    shutil.make_archive(tmp_path / "submissions" / "a", "zip", tmp_path / "entries")
+    Image.new("RGB", (400, 300)).save(tmp_path / "frame.png")
+    for words in commands_on(page):
+        assert cli(*words, *SMALL.get(" ".join(words[:2]), SMALL.get(words[0], "")).split()).stdout

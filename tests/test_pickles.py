@@ -80,3 +80,30 @@ def test_a_foreign_file_is_named(tmp_path, content):
     (tmp_path / "other.pkl").write_bytes(content)
     with pytest.raises(UserError, match=r"other\.pkl"):
         list(read_recording(tmp_path / "other.pkl"))
+
+
+def doubled(times, wrap):
+    """A few bytes that stand for 2 ** times items."""
+    return b"\x80\x04K\x01" + wrap * times
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"\x80\x04Nr\xff\xff\xff\x7f.",  # a memo with two billion slots
+        b"\x80\x04\x8e" + (2**40).to_bytes(8, "little"),  # a terabyte of bytes
+        doubled(60, b"2\x86") + b".",  # which anything that walks it never leaves
+        b"\x80\x04}" + doubled(60, b"2\x86")[2:] + b"Ns.",  # the same as a key, so loading hashes it
+        b"\x80\x04}N" + b"\x85" * 3_000_000 + b"Ns.",  # hashing this overflows the C stack
+        b"\x80\x04" + b"]" * 100_000 + b"a" * 99_999 + b".",
+        b"\x80\x04]2a.",  # a list inside itself
+        pickle.dumps([np.zeros(2**20)] * 100),
+    ],
+    ids=range(8),
+)
+def test_a_huge_or_deeply_nested_record_is_refused_after_the_good_ones(tmp_path, content):
+    (tmp_path / "bomb.pkl").write_bytes(pickle.dumps("good") + content)
+    records = pickles.read_stream(tmp_path / "bomb.pkl")
+    assert next(records) == (0, "good")
+    with pytest.raises(UserError, match="record 2 is damaged, or past the limits"):
+        next(records)

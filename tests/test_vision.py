@@ -36,6 +36,7 @@ def test_flips_and_crops_move_the_labels_with_the_image(size):
     array[100:110, 60:80] = 0
     extremes = [[60, 105], [70, 100], [80, 105], [70, 110]]
     frame = {"puck_pixels": 200, "centre": [70, 105], "depth": 15, "extremes": extremes, "tags": []}
+    frame |= {"pose": [0, 0, 0, 1], "team": 0, "puck": [-9, 0, 12], "view": np.eye(4), "projection": np.eye(4)}
     samples = [make_sample(Image.fromarray(array), frame, size, np.random.default_rng(seed)) for seed in range(40)]
     assert sum(sample.present for sample in samples) > 20
     for sample in samples:
@@ -43,6 +44,8 @@ def test_flips_and_crops_move_the_labels_with_the_image(size):
         if sample.present and len(rows) == 200:
             assert sample.centre == pytest.approx((columns.mean() + 0.5, rows.mean() + 0.5))
             assert sample.extremes[0, 0] == columns.min()
+            if size == FULL:
+                assert sample.pointers[0].tolist() == [12, 9 if sample.centre[0] < 200 else -9]
         elif sample.certain and not sample.present:
             assert not len(rows)
 

@@ -11,7 +11,8 @@ import torch
 from data.camera import HEIGHT, WIDTH
 from data.errors import UserError
 from data.weights import load_weights
-from vision.network import PRESETS, Output, PuckNet
+from vision.heads.output import Output
+from vision.network import PRESETS, PuckNet
 
 KIND = "detector"
 SHIPPED = Path(__file__).with_name("detector.npz")
@@ -26,6 +27,8 @@ class Detections(NamedTuple):
     depth: np.ndarray  # m, judged by its looks
     spread: np.ndarray  # expected errors of x and y in pixels, and of the depth as a share
     extremes: np.ndarray  # left, top, right and bottom points
+    goals: np.ndarray  # these two are empty unless the head gives them; see `Output`
+    pointers: np.ndarray
 
     @classmethod
     def from_output(cls, output: Output) -> Detections:
@@ -35,6 +38,8 @@ class Detections(NamedTuple):
             output.log_depth.exp(),
             output.log_spread.exp(),
             output.extremes,
+            output.goals,
+            output.pointers,
         )
         return cls(*(field.cpu().numpy() for field in fields))
 
@@ -53,7 +58,7 @@ class Detector:
     def __init__(self, model: Path | None = None) -> None:
         self.about, arrays = load_weights(model or SHIPPED, KIND)
         try:
-            network = PuckNet(PRESETS[self.about["preset"]])
+            network = PuckNet(PRESETS[self.about["preset"]], self.about["head"])
             network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
         except (KeyError, RuntimeError) as error:
             raise UserError(f"{model} does not fit a known PuckNet: {error}") from None

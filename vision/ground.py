@@ -21,8 +21,11 @@ class Located(NamedTuple):
     side_spread: np.ndarray  # m, across it
 
 
-def locate(detections: Detections, cameras: Camera, calibration: Sequence[float] = (1.0, 1.0)) -> Located:
-    """Blend two ranges: where the ray meets the ice, and how far off the puck looks."""
+def locate(detections: Detections, cameras: Camera, poses: np.ndarray, calibration: Sequence[float]) -> Located:
+    """Blend two ranges: where the ray meets the ice, and how far off the puck looks.
+
+    `poses` holds each kart's position and heading, from which a pointer head's vector starts.
+    """
     origin, ray = cameras.position, cameras.ray(detections.centre)
     x_spread, y_spread, looks_spread = detections.spread.T
     descent = np.maximum(-ray[:, 1], 2e-3)
@@ -34,5 +37,7 @@ def locate(detections: Detections, cameras: Camera, calibration: Sequence[float]
     offset = (ray[:, 0] + 1j * ray[:, 2]) * detections.depth * np.exp(trust * difference)
     range_share = np.sqrt((1 - trust) ** 2 * looks_spread**2 + trust**2 * ice_spread**2)
     camera = origin[:, 0] + 1j * origin[:, 2]
+    if detections.pointers.size:
+        offset = poses[:, 0] + poses[:, 1] * (detections.pointers[:, 0] @ [1, 1j]) - camera
     side_spread = abs(offset) * x_spread / FOCAL_PIXELS / (ray**2).sum(1)
     return Located(camera, camera + offset, calibration[0] * abs(offset) * range_share, calibration[1] * side_spread)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from data import commands
+from data import commands, targets
 from data.camera import HEIGHT, WIDTH, Camera
 from data.datasets import Frames
 from data.labels import VISIBLE_PIXELS
@@ -19,6 +20,12 @@ from vision.ground import Located, locate
 _BATCH = 8
 _BANDS = ((0, 5), (5, 10), (10, 20), (20, 35), (35, 50), (50, 150))  # m from the camera
 _HARD_PUCKS, _DECOYS = ("wall", "half_hidden", "airborne"), ("kart", "projectile", "goal")
+_COLUMNS: tuple[Callable[[dict[str, Any]], Any], ...] = (
+    *map(itemgetter, ("puck_pixels", "centre", "puck", "view", "projection")),
+    targets.pose_of,
+    targets.goal_boxes,
+    targets.pointers,
+)
 
 
 def _summary(statistic: Callable[[np.ndarray], Any], values: np.ndarray) -> float | None:
@@ -36,20 +43,19 @@ class Evaluation:
             for start in range(0, len(frames), _BATCH):
                 batch = [frames[index] for index in range(start, min(start + _BATCH, len(frames)))]
                 batches.append(detect(np.stack([np.asarray(decode_image(frame)) for frame in batch])))
-                labels = [
-                    np.array([frame[key] for frame in batch])
-                    for key in ("puck_pixels", "centre", "puck", "view", "projection")
-                ]
+                labels = [np.array([read(frame) for frame in batch]) for read in _COLUMNS]
                 tags = np.array([[tag in frame["tags"] for tag in _HARD_PUCKS + _DECOYS] for frame in batch])
                 columns.append((*labels, tags))
                 advance(len(batch))
         self.detections = Detections(*map(np.concatenate, zip(*batches)))
-        self.pixels, centre, puck, view, projection, tags = map(np.concatenate, zip(*columns))
+        self.pixels, centre, puck, view, projection, poses, self._goals, self._pointers, tags = map(
+            np.concatenate, zip(*columns)
+        )
         self.tags = dict(zip(_HARD_PUCKS + _DECOYS, tags.T))
         self.visible, self.absent = self.pixels > VISIBLE_PIXELS, self.pixels == 0
         self.centre = np.clip(centre, 0, (WIDTH, HEIGHT))
         self.pixel_error = np.linalg.norm(self.detections.on_screen - self.centre, axis=1)
-        self.located: Located = locate(self.detections, Camera(view, projection), calibration)
+        self.located: Located = locate(self.detections, Camera(view, projection), poses, calibration)
         line = puck[:, 0] + 1j * puck[:, 2] - self.located.camera
         self.distance = abs(line)
         # Along the line of sight + i * across it.
@@ -96,7 +102,23 @@ class Evaluation:
             "by_distance": {name: self._group(self.visible & rows) for name, rows in bands.items()},
             "by_case": {tag: self._group(self.visible & self.tags[tag]) for tag in _HARD_PUCKS}
             | {"1-20 pixels": self._group((self.pixels > 0) & ~self.visible)},
+            **self._further_outputs(),
         }
+
+    def _further_outputs(self) -> dict[str, Any]:
+        goals, pointers = self.detections.goals, self.detections.pointers
+        if goals.size:
+            shown, errors = self._goals[..., 0] > 0, goals[..., 1:] - self._goals[..., 1:]
+            return {
+                "goal_found": _summary(np.mean, goals[shown, 0] > 0),
+                "goal_false_alarms": _summary(np.mean, goals[~shown, 0] > 0),
+                "goal_mae_px": _summary(np.mean, np.linalg.norm(errors[shown, :2], axis=1)),
+                "goal_size_mae_px": _summary(np.mean, abs(errors[shown, 2:])),
+            }
+        if pointers.size:
+            errors = np.linalg.norm(pointers - self._pointers, axis=2)
+            return {"goal_pointer_median_m": _summary(np.median, errors[:, 1])}
+        return {}
 
     def worst(self, count: int) -> np.ndarray:
         confidence = self.detections.confidence

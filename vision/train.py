@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
 from pathlib import Path
 
 from data import commands
-from data.datasets import find_pickles, index_episodes
+from data.datasets import describe_files, index_episodes
 from data.folders import owned_folder
 from data.splits import split
 
@@ -19,6 +18,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="RUN", help="a folder for this run")
     parser.add_argument("--epochs", type=commands.COUNT, default=20, help="at most; the rate falls to zero over them")
     parser.add_argument("--preset", choices=_DEFAULTS, default="swift", help="`paper` is the paper's exact network")
+    parser.add_argument("--head", choices=("pucknet", "heatmap", "pointer"), default="pucknet", help="what it predicts")
     parser.add_argument("--rate", type=commands.number(float, 0, 1), help="default: 4e-3, or the paper's 1e-3")
     parser.add_argument("--l2", type=commands.number(float, 0, 1), default=1e-6, help="Adam's L2 penalty")
     parser.add_argument(
@@ -26,17 +26,18 @@ def main() -> None:
         type=commands.number(int, 0),
         help="epochs without gain before it stops; default: 15, or the paper's 5; 0 never",
     )
-    parser.add_argument("--start_from", metavar="RUN", help="begin with this model's weights")
+    parser.add_argument(
+        "--start_from", metavar="RUN", help="begin with the weights of a detector, of `vision.pretrain`, or `shipped`"
+    )
     parser.add_argument("--seed", type=commands.SEED, default=0, help="of the weights, order and augmentation")
     options = parser.parse_args()
-    files = sorted((path.name, path.stat().st_size) for path in find_pickles(options.data))
+    data = describe_files(options.data)
     from vision.training.trainer import Recipe, Trainer  # after parsing, so that --help does not load torch
 
     for name, default in _DEFAULTS[options.preset].items():
         if getattr(options, name) is None:
             setattr(options, name, default)
     recipe = Recipe(*(getattr(options, name) for name in Recipe._fields))
-    data = f"{len(files)} files, {hashlib.sha256(repr(files).encode()).hexdigest()[:8]}"
     with owned_folder(options.output, recipe._asdict() | {"data": data}):
         frames = split(index_episodes(options.data, options.output / ".recordings"))
         print(f"{len(frames.train)} frames to train on, {len(frames.validation)} to validate on.", flush=True)

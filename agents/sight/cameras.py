@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from agents.sight.sightings import Sightings
-from agents.world import State, unit
+from agents.world import State, read_karts, unit
 from data.camera import HEIGHT, WIDTH, Camera
 from vision.detector import Detector
 from vision.ground import locate
@@ -33,7 +33,8 @@ class Cameras:
                 continue
         detections = self._detector(frames)
         with np.errstate(all="ignore"):
-            located = locate(detections, Camera(*matrices), self._detector.about["calibration"])
+            poses = np.concatenate(read_karts(states, 1)[:2]).T
+            located = locate(detections, Camera(*matrices), poses, self._detector.about["calibration"])
         usable &= np.isfinite(located).all(0)
         seen = detections.found & usable
         self.detections = [point.tolist() if found else None for point, found in zip(detections.on_screen, seen)]

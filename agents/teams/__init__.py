@@ -11,7 +11,7 @@ class Shipped(NamedTuple):
     module: str
     team: str = "Team"
     arguments: tuple[str, ...] = ()
-    options: tuple[str, ...] = ()  # which of `model` (a detector) and `policy` (a driver) it can be given
+    options: tuple[str, ...] = ()  # which of `model` (a detector), `policy` (a driver) and `kart` it can be given
 
 
 SHIPPED = {
@@ -19,6 +19,9 @@ SHIPPED = {
     "our_agent_simulated": Shipped("ladder", "SimulatedSight", options=("policy",)),
     "our_agent_true": Shipped("ladder", "TrueSight", options=("policy",)),
     "paper_agent": Shipped("paper_agent", options=("model",)),
+    "paper_agent_true": Shipped("paper_true", options=("kart",)),
+    "pointer_agent": Shipped("pointer_agent", options=("model",)),
+    "heatmap_agent": Shipped("heatmap_agent", options=("model",)),
     "state_agent": Shipped("state_agent", options=("policy",)),
     "straight_agent": Shipped("baselines", "Straight"),
     "idle_agent": Shipped("baselines", "Idle"),

@@ -15,6 +15,7 @@ from agents.roles.machine import Role
 from agents.roles.squad import Squad
 from agents.sight.belief import Belief
 from agents.sight.sightings import Sightings
+from agents.sight.truth import TruePuck
 from agents.world import Action, Karts, Puck, State, read_karts, side_sign
 
 
@@ -51,6 +52,20 @@ class SquadTeam:
             "belief": [float(believed.real), float(believed.imag), float(self._last_puck.spread[0])],
             "states": [machine.state for machine in self._squad.machines],
         }
+
+
+class KnowingTeam(SquadTeam):
+    """The state protocol."""
+
+    agent_type = "state"
+
+    def new_match(self, team: int, num_players: int) -> list[str]:
+        self._puck = TruePuck(side_sign(team))
+        return super().new_match(team, num_players)
+
+    def act(self, player_state: list[State], opponent_state: list[State], soccer_state: State) -> list[Action]:
+        own = self._observe(player_state)
+        return self._decide(own, read_karts(opponent_state, self._sign), self._puck.update(soccer_state))
 
 
 class LearnedTeam(SquadTeam):

@@ -13,7 +13,13 @@ from tournament.teams.sources import PROJECT_ROOT, Source
 
 OUR_PACKAGES = ("agents", "vision", "data", "tournament")
 _KIT = "_kit"  # the sub-package that our modules go into
-_OWN_WEIGHTS = {"model": "vision/detector.npz", "policy": "agents/teams/{module}.npz"}
+_ENTRY = """from functools import partial
+from pathlib import Path
+
+from agents.teams.{module} import {team}
+
+Team = partial({team}, {arguments})
+"""
 Files = dict[PurePosixPath, bytes]
 
 
@@ -65,7 +71,7 @@ class _Gatherer:
         path = PurePosixPath(_KIT) / file.relative_to(PROJECT_ROOT)
         for folder in path.parents[:-1]:
             self.files.setdefault(folder / "__init__.py", b"")
-        if not self.files.get(path):
+        if not self.files.get(path) and module not in OUR_PACKAGES:  # those hold only what an installed kit needs
             self.add_code(path, file.read_bytes())
             for companion in file.parent.glob(f"{file.stem}.*"):  # its weights or constants, which share its name
                 self.files.setdefault(path.with_name(companion.name), companion.read_bytes())
@@ -73,10 +79,15 @@ class _Gatherer:
 
 def gather_shipped(source: Source) -> Files:
     shipped, gatherer = SHIPPED[source.where], _Gatherer()
-    entry = f"from functools import partial\n\nfrom agents.teams.{shipped.module} import {shipped.team} as Team\n"
-    gatherer.add_code(PurePosixPath("__init__.py"), f"{entry}\nTeam = partial(Team, *{shipped.arguments!r})\n".encode())
-    for option, weights in source.options:
-        gatherer.files[PurePosixPath(_KIT, _OWN_WEIGHTS[option].format(module=shipped.module))] = weights.read_bytes()
+    arguments = [*map(repr, shipped.arguments)]
+    for option, value in source.options:
+        if isinstance(value, Path):
+            gatherer.files[PurePosixPath(f"{option}.npz")] = value.read_bytes()
+            arguments.append(f"{option}=Path(__file__).with_name('{option}.npz')")
+        else:
+            arguments.append(f"{option}={value!r}")
+    entry = _ENTRY.format(module=shipped.module, team=shipped.team, arguments=", ".join(arguments))
+    gatherer.add_code(PurePosixPath("__init__.py"), entry.encode())
     return gatherer.files
 
 

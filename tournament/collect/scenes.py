@@ -1,4 +1,4 @@
-"""The paper's collectors, and one more. Each stages a game and yields the controls for its next step, for ever."""
+"""The paper's collectors, and two more. Each stages a game and yields the controls for its next step, for ever."""
 
 from __future__ import annotations
 
@@ -11,9 +11,11 @@ import numpy as np
 from agents.roles.chaser import CHASER
 from agents.roles.spotter import SPOTTER
 from agents.roles.squad import Squad
+from agents.sight.sightings import HALF_VIEW
 from agents.teams.ladder import SimulatedSight
 from agents.world import Puck, on_ice, read_karts, side_sign, unit
 from data import rink
+from data.camera import Camera
 from tournament.engine.game import Controls, Game
 
 PLAYERS = 4
@@ -25,6 +27,7 @@ _STEPS_TO_RESET = 12
 # A reset is no kick-off: head for the puck, not for the middle.
 _SPOTTER = SPOTTER._replace(behaviours={**SPOTTER.behaviours, "kickoff": SPOTTER.behaviours["chase"]})
 
+Throw = Callable[[Game, np.random.Generator], tuple[complex, float]]  # the puck's next place and height
 Scene = Callable[[Game, np.random.Generator], Iterator[list[Controls]]]
 
 
@@ -33,7 +36,33 @@ def in_view(rng: np.random.Generator, origin: complex, heading: complex, near: f
     return complex(rink.inside(np.array(origin + heading * distance * np.exp(1j * rng.uniform(-1, 1))), 1.0))
 
 
-def zamboni(game: Game, rng: np.random.Generator) -> Iterator[list[Controls]]:
+def _anywhere(game: Game, rng: np.random.Generator) -> tuple[complex, float]:
+    karts, viewer = read_karts(game.snapshot().team_state(int(rng.integers(2))), 1), rng.integers(2)
+    puck = in_view(rng, karts.position[0, viewer], karts.heading[0, viewer], 1.8, 80)
+    return puck, rng.uniform(0.5, 5) if rng.random() < 0.08 else rink.PUCK_REST_Y
+
+
+def _awkwardly(game: Game, rng: np.random.Generator) -> tuple[complex, float]:
+    """Where detectors fail: behind a kart, at the frame's edge, under the camera, or overhead."""
+    now = game.snapshot()
+    players = now.team_state(0) + now.team_state(1)
+    camera = Camera.from_state(players[rng.integers(PLAYERS)]["camera"])
+    origin, looking = on_ice(camera.position.tolist()), unit(on_ice(camera.view[:3, 2].tolist()))
+    karts = (read_karts(players, 1).position[0] - origin) * looking.conjugate()
+    karts, chance, height = karts[abs(karts.imag) < HALF_VIEW * karts.real], rng.random(), rink.PUCK_REST_Y
+    if chance < 0.55 and len(karts):
+        kart = rng.choice(karts)
+        spot = kart + unit(kart) * complex(1.8 + rng.exponential(3), rng.normal(0, 0.8))
+    elif chance < 0.75:
+        spot = np.exp(rng.uniform(1, 3.5)) * complex(1, HALF_VIEW * rng.choice([-1, 1])) + 1j * rng.normal(0, 0.8)
+    elif chance < 0.9:
+        spot = complex(rng.uniform(0.5, 3), rng.uniform(-2.5, 2.5))
+    else:
+        spot, height = complex(rng.uniform(3, 12), rng.uniform(-6, 6)), rng.uniform(1, 7)
+    return complex(rink.inside(np.array(origin + spot * looking), 1.0)), height
+
+
+def _zamboni(game: Game, rng: np.random.Generator, throw: Throw) -> Iterator[list[Controls]]:
     """Player 0 visits a grid with four headings. The other karts and the puck are thrown into its view."""
     for stop in count():
         tour = stop % (len(_GRID) * len(_HEADINGS))
@@ -50,10 +79,7 @@ def zamboni(game: Game, rng: np.random.Generator) -> Iterator[list[Controls]]:
             Controls(rng.uniform(-1, 1), rng.choice([0.0, 1.0]), fire=rng.random() < 0.15) for _ in range(PLAYERS)
         ]
         for _ in range(_STEPS_AT_A_STOP):
-            karts = read_karts(game.snapshot().team_state(int(rng.integers(2))), 1)
-            viewer = rng.integers(2)
-            puck = in_view(rng, karts.position[0, viewer], karts.heading[0, viewer], 1.8, 80)
-            height = rng.uniform(0.5, 5) if rng.random() < 0.08 else rink.PUCK_REST_Y
+            puck, height = throw(game, rng)
             game.place_puck(puck, height=height)
             yield controls
 
@@ -80,7 +106,7 @@ def _follow(game: Game, rng: np.random.Generator, with_chasers: bool) -> Iterato
             yield [Controls(**action, fire=rng.random() < 0.05) for pair in zip(*actions) for action in pair]
 
 
-def match(game: Game, rng: np.random.Generator) -> Iterator[list[Controls]]:
+def _match(game: Game, rng: np.random.Generator) -> Iterator[list[Controls]]:
     """Both teams play as `our_agent` does, so these are the views that it will get."""
     teams = [SimulatedSight() for _ in range(2)]
     for number, team in enumerate(teams):
@@ -96,8 +122,9 @@ def match(game: Game, rng: np.random.Generator) -> Iterator[list[Controls]]:
 
 
 SCENES: dict[str, Scene] = {
-    "zamboni": zamboni,
+    "zamboni": partial(_zamboni, throw=_anywhere),
     "spotter_gather": partial(_follow, with_chasers=False),
     "spotter_trainer": partial(_follow, with_chasers=True),
-    "match": match,
+    "awkward": partial(_zamboni, throw=_awkwardly),
+    "match": _match,
 }

@@ -23,7 +23,7 @@ td, th { padding: .3em .7em; border-bottom: 1px solid #ddd; text-align: right; w
 td:first-child, th:first-child, .wide td { text-align: left; }"""
 
 
-def _interval(estimate: dict[str, float] | None, form: str) -> str:
+def interval(estimate: dict[str, float] | None, form: str) -> str:
     return (
         "-"
         if estimate is None
@@ -32,13 +32,13 @@ def _interval(estimate: dict[str, float] | None, form: str) -> str:
 
 
 def _standing(row: dict[str, Any]) -> list[str]:
-    goals = [_interval(row[key], ".2f") for key in ("scored", "conceded", "scored_per_1200")]
+    goals = [interval(row[key], ".2f") for key in ("scored", "conceded", "scored_per_1200")]
     record = [str(row[key]) for key in ("wins", "draws", "losses")]
     return [
         row["name"],
-        _interval(row["rating"], ".0f"),
+        interval(row["rating"], ".0f"),
         *record,
-        _interval(row["win_rate"], ".0%"),
+        interval(row["win_rate"], ".0%"),
         *goals,
         str(row["forfeits"]),
     ]

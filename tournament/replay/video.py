@@ -2,32 +2,39 @@
 
 from __future__ import annotations
 
+import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import imageio_ffmpeg
+from imageio_ffmpeg import get_ffmpeg_exe
 
 from data.errors import UserError
 from data.rink import STEP_SECONDS
+from tournament.processes import describe_exit
 from tournament.replay.drawing import draw_scene
 from tournament.replay.scenes import scene_of
 
-_H264 = {"codec": "libx264", "output_params": ["-preset", "veryfast"]}
+_H264 = ["-c:v", "libx264", "-preset", "veryfast", "-crf", "25", "-pix_fmt", "yuv420p"]
 # A palette for each frame lets ffmpeg stream, where one for the whole clip would hold it all in memory.
 _GIF_FILTER = (
     "scale=iw*0.6:-1,split[a][b];[a]palettegen=stats_mode=single:max_colors=96[p];[b][p]paletteuse=new=1:dither=none"
 )
-_GIF = {"codec": "gif", "pix_fmt_out": "pal8", "output_params": ["-vf", _GIF_FILTER]}
-ENCODINGS: dict[str, dict[str, Any]] = {".mp4": _H264, ".mkv": _H264, ".mov": _H264, ".avi": _H264, ".gif": _GIF}
+ENCODINGS = {".mp4": _H264, ".mkv": _H264, ".mov": _H264, ".avi": _H264, ".gif": ["-vf", _GIF_FILTER]}
+
+
+def _start_encoder(path: Path, size: tuple[int, int]) -> subprocess.Popen[bytes]:
+    path.write_bytes(b"")  # a clearer error than ffmpeg's, if it cannot be written
+    source = f"-f rawvideo -pix_fmt rgb24 -s {size[0]}x{size[1]} -r {1 / STEP_SECONDS} -i -".split()
+    command = [get_ffmpeg_exe(), "-y", "-v", "error", *source, *ENCODINGS[path.suffix.lower()], path.resolve()]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)  # out of Ctrl-C's reach
 
 
 @contextmanager
 def video_writer(path: Path) -> Iterator[Callable[[dict[str, Any]], None]]:
     """The video is finished properly however the block ends."""
-    encoding = ENCODINGS.get(path.suffix.lower())
-    if encoding is None:
+    if path.suffix.lower() not in ENCODINGS:
         raise UserError(f"{path}: a video's name must end in one of {', '.join(ENCODINGS)}.")
     path.parent.mkdir(parents=True, exist_ok=True)
     encoder: Any = None
@@ -37,21 +44,13 @@ def video_writer(path: Path) -> Iterator[Callable[[dict[str, Any]], None]]:
         nonlocal encoder, size
         image = draw_scene(scene_of(frame))
         if encoder is None:
-            path.write_bytes(b"")  # a clearer error than ffmpeg's, if it cannot be written
-            size = image.size
-            encoder = imageio_ffmpeg.write_frames(
-                str(path.resolve()),
-                size,
-                fps=1 / STEP_SECONDS,
-                macro_block_size=2,
-                ffmpeg_log_level="error",
-                **encoding,
-            )
-            encoder.send(None)
-        encoder.send(image.resize(size).tobytes())
+            encoder, size = _start_encoder(path, image.size), image.size
+        encoder.stdin.write(image.resize(size).tobytes())
 
     try:
         yield write
     finally:
         if encoder is not None:
-            encoder.close()
+            encoder.communicate()
+            if encoder.returncode:
+                raise UserError(f"{path} is not whole: ffmpeg {describe_exit(encoder.returncode)}. Is the disk full?")

@@ -42,8 +42,6 @@ def main() -> None:
         "--assets", type=Path, metavar="DIR", help="SuperTuxKart 1.4's data folder; default: Debian's package"
     )
     options = parser.parse_args()
-    if sys.platform != "linux":
-        raise UserError("This kit runs on Linux only. On Windows use WSL 2; on macOS, a Debian container.")
     if options.assets:
         assets.data_root(options.assets)  # a wrong folder is refused before the long build
     needs_engine = not _imports(_ENGINE_PROBE)

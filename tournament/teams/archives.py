@@ -32,7 +32,7 @@ def unpack(archive: Path, folder: Path) -> None:
             for member in members:
                 member.filename = member.filename.replace("\\", "/")
                 source.extract(member, folder)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
         raise UserError(f"{archive} is not a readable zip: {error}") from None
 
 

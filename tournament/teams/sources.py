@@ -22,7 +22,7 @@ class Source(NamedTuple):
     name: str  # as shown in results
     kind: str  # ai, shipped, module, folder or zip
     where: str  # the shipped agent's or module's name, or an absolute path
-    options: tuple[tuple[str, Path], ...] = ()  # the user's own weights, for a shipped agent
+    options: tuple[tuple[str, Path | str], ...] = ()  # the user's own weights or kart, for a shipped agent
 
     def package(self, scratch: Path) -> Path:
         """The folder of a team that is not shipped. A zip is unpacked under `scratch`."""
@@ -41,7 +41,7 @@ class Source(NamedTuple):
         if roots is None:
             roots = [_module_path(self.where) if self.kind == "module" else Path(self.where)]
         digest = hashlib.sha256((self.where if self.kind == "shipped" else "").encode())
-        for root in (*roots, *(path for _, path in self.options)):
+        for root in (*roots, *(value for _, value in self.options if isinstance(value, Path))):
             for path in package_files(root) if root.is_dir() else [root]:
                 digest.update(bytes(path.relative_to(root)) + hashlib.sha256(path.read_bytes()).digest())
         return digest.hexdigest()[:16]
@@ -75,11 +75,14 @@ def find_team(text: str, model: Path | None = None) -> Source:
         path = path.resolve()
         return Source(path.name, "folder", str(path)) if path.is_dir() else Source(path.stem, "zip", str(path))
     if name in SHIPPED:
-        accepted, options = SHIPPED[name].options, []
-        if run and "policy" not in accepted:
-            raise UserError(f"{name} has no learned driver, so it takes no `:RUN`.")
-        if run:
+        accepted = SHIPPED[name].options
+        options: list[tuple[str, Path | str]] = []
+        if run and "policy" in accepted:
             options.append(("policy", _weights(Path(run), policy.KIND)))
+        elif run and "kart" in accepted:
+            options.append(("kart", run))
+        elif run:
+            raise UserError(f"{name} takes no `:RUN`.")
         if model and "model" in accepted:
             options.append(("model", _weights(model, "detector")))
         return Source(text, "shipped", name, tuple(options))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,10 @@ _NAME, _VERSION = "checkpoint.pt", 1
 
 
 def save_checkpoint(run: Path, state: dict[str, Any]) -> None:
+    buffer = io.BytesIO()  # torch would report a full disk as an internal error
+    torch.save({"version": _VERSION, **state}, buffer)
     with atomic_write(run / _NAME) as file:
-        torch.save({"version": _VERSION, **state}, file)
+        file.write(buffer.getbuffer())
 
 
 def load_checkpoint(run: Path) -> dict[str, Any] | None:

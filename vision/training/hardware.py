@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import cache
 
 import torch
@@ -9,6 +10,14 @@ import torch
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def share_cores(device: torch.device) -> int:
+    """Divide the cores between torch's threads and the processes that load data. Returns how many of those."""
+    cores = len(os.sched_getaffinity(0))
+    loaders = min(cores - 1, 12 if device.type == "cuda" else (cores + 2) // 3)
+    torch.set_num_threads(cores - loaders)
+    return loaders
 
 
 @cache

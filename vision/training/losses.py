@@ -1,22 +1,36 @@
-"""The paper's loss, BCE plus Huber masked by presence, and the terms for a refined network's extra outputs."""
+"""Each head's loss, as named terms that add up."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import torch
-from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
+from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss, smooth_l1_loss
 
-from vision.network import Output
-from vision.training.samples import Sample
+from data.camera import FOCAL_PIXELS
+from data.rink import PUCK_HEIGHT, PUCK_RADIUS
+from vision.heads.heatmap import OBJECTS, HeatmapHead
+from vision.heads.output import Output
+from vision.heads.pointer import PointerHead, compress
+from vision.heads.pucknet import PaperHead, RefinedHead
+from vision.training.samples import FULL, Sample
+
+Terms = dict[str, torch.Tensor]
+_SIZE_WEIGHT = 3.0
 
 
-def loss_terms(output: Output, target: Sample, refined: bool) -> dict[str, torch.Tensor]:
-    def masked(errors: torch.Tensor) -> torch.Tensor:
-        return (errors.reshape(len(errors), -1).mean(1) * target.present).mean()
+def _where_present(errors: torch.Tensor, target: Sample) -> torch.Tensor:
+    return (errors.reshape(len(errors), -1).mean(1) * target.present).mean()
 
-    presence = binary_cross_entropy_with_logits(output.presence, target.present, target.certain)
-    centre = masked(smooth_l1_loss(output.centre, target.centre, reduction="none"))
-    if not refined:
-        return {"presence": presence, "centre": centre}
+
+def _paper(output: Output, target: Sample) -> Terms:
+    return {
+        "presence": binary_cross_entropy_with_logits(output.presence, target.present, target.certain),
+        "centre": _where_present(smooth_l1_loss(output.centre, target.centre, reduction="none"), target),
+    }
+
+
+def _refined(output: Output, target: Sample) -> Terms:
     size = 4 + 80 * (-target.log_depth).exp()[:, None]  # pixels, about half the puck's radius
     # Aim the heat at the part that shows, since the centre may be hidden or outside the frame.
     shown = target.extremes.mean(1)
@@ -24,13 +38,45 @@ def loss_terms(output: Output, target: Sample, refined: bool) -> dict[str, torch
     errors = torch.cat([output.centre - target.centre, (output.log_depth - target.log_depth)[:, None]], 1).abs()
     log_spread = output.log_spread.clamp(min=-6)
     extremes = (output.extremes - target.extremes).abs() / size[..., None] * target.has_extremes[:, None, None]
+    paper = _paper(output, target)
     return {
-        "presence": 6 * presence,
-        "centre": 0.3 * centre,
-        "heat": masked(-(wanted_heat * output.heat.log_softmax(1)).sum(1)),
-        "uncertainty": masked(errors * (-log_spread).exp() + log_spread),  # Laplace likelihood
-        "extremes": masked(extremes),
+        "presence": 6 * paper["presence"],
+        "centre": 0.3 * paper["centre"],
+        "heat": _where_present(-(wanted_heat * output.maps[..., 0].log_softmax(1)).sum(1), target),
+        "uncertainty": _where_present(errors * (-log_spread).exp() + log_spread, target),  # Laplace likelihood
+        "extremes": _where_present(extremes, target),
     }
+
+
+def _heatmap(output: Output, target: Sample) -> Terms:
+    centre = target.centre.clamp(min=0).minimum(target.centre.new_tensor(FULL))
+    size = FOCAL_PIXELS * (-target.log_depth).exp()[:, None] * centre.new_tensor([2 * PUCK_RADIUS, PUCK_HEIGHT])
+    boxes = torch.cat([torch.cat([target.present[:, None], centre, size], 1)[:, None], target.goals], 1)
+    radius = 4 + 0.06 * boxes[..., 3:4].clamp(max=200)  # pixels
+    falloff = -0.5 * (torch.cdist(boxes[..., 1:3], output.cells[None]) / radius).square()
+    wanted = boxes[..., :1] * (falloff - falloff.amax(2, keepdim=True)).clamp(min=-30).exp()
+    maps = output.maps.transpose(1, 2)
+    heat = binary_cross_entropy_with_logits(maps[:, :OBJECTS], wanted, reduction="none").sum(2)
+    size_errors = (maps[:, None, OBJECTS:] - boxes[..., 3:, None].clamp(min=1).log()).square().mean(2)
+    return {
+        "puck": (heat[:, 0] * target.certain).mean(),
+        "goals": 0.3 * heat[:, 1:].mean(),
+        "size": _SIZE_WEIGHT * ((size_errors * wanted).sum(2) / (wanted.sum(2) + 1e-3)).sum(1).mean(),
+    }
+
+
+def _pointer(output: Output, target: Sample) -> Terms:
+    errors = mse_loss(compress(output.pointers), compress(target.pointers), reduction="none").sum(2)
+    # Nothing in the frame says where an unseen puck is, so those frames are mostly noise.
+    return {"puck": (errors[:, 0] * (0.3 + 9.7 * target.present)).mean(), "goal": 0.3 * errors[:, 1].mean()}
+
+
+LOSSES: dict[type, Callable[[Output, Sample], Terms]] = {
+    PaperHead: _paper,
+    RefinedHead: _refined,
+    HeatmapHead: _heatmap,
+    PointerHead: _pointer,
+}
 
 
 @torch.no_grad()

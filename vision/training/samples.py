@@ -8,7 +8,8 @@ import numpy as np
 from PIL import Image, ImageFilter
 from torch.utils.data import Dataset
 
-from data.camera import HEIGHT, WIDTH
+from data import targets
+from data.camera import HEIGHT, HORIZON_ROW, WIDTH
 from data.datasets import Frames
 from data.labels import VISIBLE_PIXELS
 from data.shards import decode_image
@@ -16,8 +17,6 @@ from vision.degradations import compressed, scaled_down
 
 CROP, FULL = (192, 128), (WIDTH, HEIGHT)
 _FAR_PIXELS = 5  # a whole puck this small is still worth finding
-_HUGE_PIXELS = 6000  # a puck this large may not fit in a crop
-_HORIZON_ROW = 118
 _TO_YIQ = np.array([[0.299, 0.587, 0.114], [0.596, -0.274, -0.322], [0.211, -0.523, 0.312]])
 _FROM_YIQ = np.linalg.inv(_TO_YIQ)
 
@@ -30,6 +29,8 @@ class Sample(NamedTuple):
     log_depth: Any
     extremes: Any
     has_extremes: Any
+    goals: Any  # these two are as in `data.targets`, and zero in crops
+    pointers: Any
 
 
 def degrade(image: Image.Image, rng: np.random.Generator) -> Image.Image:
@@ -61,8 +62,10 @@ def _crop_corner(box: np.ndarray | None, size: tuple[int, int], rng: np.random.G
     if box is not None and rng.random() < 0.7:
         first, last = box[1] - size + 4, box[0] - 4
         corner = first + rng.random(2) * (last - first)
+        if rng.random() < 0.15:  # cut through it, as a frame's edge does
+            corner[0] = rng.uniform(*box[:, 0]) - size[0] * rng.integers(2)
     elif rng.random() < 0.7:
-        corner = rng.uniform((-60, _HORIZON_ROW - size[1] + 20), (WIDTH - size[0] + 60, _HORIZON_ROW))
+        corner = rng.uniform((-60, HORIZON_ROW - size[1] + 20), (WIDTH - size[0] + 60, HORIZON_ROW))
     else:
         corner = rng.uniform(-30, np.subtract(FULL, size) + 30)
     return np.clip(corner, 0, np.subtract(FULL, size)).astype(int)
@@ -78,17 +81,22 @@ def make_sample(image: Image.Image, frame: dict[str, Any], size: tuple[int, int]
     box = np.clip([extremes.min(0) - reach, extremes.max(0) + reach], 0, FULL)
     corner = _crop_corner(box if present else None, size, rng)
     kept = np.prod(np.diff(np.clip(box - corner, 0, size), axis=0)) / (np.prod(np.diff(box, axis=0)) + 1e-6)
-    if pixels and kept < (0.75 if pixels < _HUGE_PIXELS else 0.4) and size != FULL:
-        present, certain = False, kept == 0
-    array = np.asarray(jitter_colour(image.crop((*corner, *(corner + size))), rng))
+    if pixels and kept < 0.9 and size != FULL:
+        present = has_extremes and "half_hidden" not in frame["tags"] and kept * pixels > 1.5 * VISIBLE_PIXELS
+        certain, has_extremes, extremes = present or kept == 0, False, np.clip(extremes, corner, corner + size)
+    array = np.asarray(jitter_colour(image.crop((*corner.tolist(), *(corner + size).tolist())), rng))
     centre, extremes = centre - corner, extremes - corner
+    goals, pointers = (
+        (targets.goal_boxes(frame), targets.pointers(frame)) if size == FULL else (np.zeros((2, 5)), np.zeros((2, 2)))
+    )
     if rng.random() < 0.5:
         array, extremes = (
             np.asarray(Image.fromarray(array).transpose(Image.Transpose.FLIP_LEFT_RIGHT)),
             extremes[[2, 1, 0, 3]],
         )
         centre[0], extremes[:, 0] = size[0] - centre[0], size[0] - extremes[:, 0]
-    labels = (present, certain, centre, np.log(max(frame["depth"], 0.5)), extremes, has_extremes)
+        goals[:, 1], pointers[:, 1] = size[0] - goals[:, 1], -pointers[:, 1]
+    labels = (present, certain, centre, np.log(max(frame["depth"], 0.5)), extremes, has_extremes, goals, pointers)
     return Sample(array, *(np.asarray(label, np.float32) for label in labels))
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import os
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -17,25 +16,29 @@ from torch.utils.tensorboard import SummaryWriter
 
 from data import commands
 from data.splits import Split
-from data.weights import load_weights, save_weights, weights_file
+from data.weights import save_weights, weights_file
 from vision import pictures
 from vision.detector import KIND, Detections
+from vision.heads.pucknet import RefinedHead
 from vision.metrics import Evaluation
 from vision.network import PRESETS, PuckNet
 from vision.training.checkpoints import load_checkpoint, save_checkpoint
-from vision.training.hardware import autocast, best_device
-from vision.training.losses import badness, loss_terms
+from vision.training.hardware import autocast, best_device, share_cores
+from vision.training.losses import LOSSES, badness
 from vision.training.optimiser import Optimiser
 from vision.training.samples import CROP, FULL, Sample, Samples, stack
+from vision.training.starts import start_from
 
 _FULL_FRAME_SHARE = 0.35  # a refined network learns from crops, which are five times cheaper, until these last epochs
 _FRAMES_A_BATCH = 16
 _DIFFICULTY = (1.0, 8.0)  # the hardest frames are drawn eight times as often as easy ones
+_MOST_VALIDATED = 4000  # frames an epoch
 _ONE_SIGMA = 68.27  # percent
 
 
 class Recipe(NamedTuple):
     preset: str
+    head: str
     epochs: int
     rate: float
     l2: float
@@ -48,13 +51,13 @@ class Trainer:
     def __init__(self, recipe: Recipe, split: Split, run: Path) -> None:
         self._recipe, self._split, self._run, self._device = recipe, split, run, best_device()
         torch.manual_seed(recipe.seed)
-        self._network = PuckNet(PRESETS[recipe.preset])
-        self._refined = self._network.preset.refined
+        self._network = PuckNet(PRESETS[recipe.preset], recipe.head)
+        self._refined = isinstance(self._network.head, RefinedHead)
+        self._validation = split.validation.thinned(_MOST_VALIDATED)
         self._spent = dict(split.spent)
         if recipe.start_from:
-            about, arrays = load_weights(Path(recipe.start_from), KIND)
-            self._network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
-            self._spent |= {key: max(count, self._spent.get(key, 0)) for key, count in about["spent"].items()}
+            spent = start_from(self._network, recipe.start_from, recipe.preset, recipe.head)
+            self._spent |= {key: max(count, self._spent.get(key, 0)) for key, count in spent.items()}
         self._network.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         inner = [
             weight
@@ -62,7 +65,7 @@ class Trainer:
             for weight in block.parameters()
             if weight.ndim == 4
         ]
-        self._optimiser = Optimiser(self._network, inner if self._refined else [], recipe.l2, decay=0.05)
+        self._optimiser = Optimiser(self._network, inner if self._network.preset.refined else [], recipe.l2, decay=0.05)
         self._epoch, self._best_epoch, self._best_score = 0, 0, math.inf
         self._difficulty = torch.ones(len(split.train))
         if saved := load_checkpoint(run):
@@ -89,11 +92,8 @@ class Trainer:
                     module.eval()
         seed = (self._recipe.seed, self._epoch)
         order = self._draw_order(np.random.default_rng(seed))
-        cores = len(os.sched_getaffinity(0))
-        workers = min(cores - 1, 12 if device.type == "cuda" else (cores + 2) // 3)
-        torch.set_num_threads(cores - workers)
         samples = Samples(self._split.train, order, size, seed)
-        loader = DataLoader(samples, _FRAMES_A_BATCH, num_workers=workers, collate_fn=stack)
+        loader = DataLoader(samples, _FRAMES_A_BATCH, num_workers=share_cores(device), collate_fn=stack)
         totals: dict[str, float] = defaultdict(float)
         started = waiting_since = time.perf_counter()
         with commands.progress(f"epoch {self._epoch + 1}", len(loader)) as advance:
@@ -103,7 +103,7 @@ class Trainer:
                 with autocast(device):
                     features = network.features(target.image)
                 output = network.read(features)
-                terms = loss_terms(output, target, self._refined)
+                terms = LOSSES[type(network.head)](output, target)
                 drawn = order[step * _FRAMES_A_BATCH : (step + 1) * _FRAMES_A_BATCH]
                 worst = badness(output, target).view(-1, samples.per_frame).amax(1).clamp(*_DIFFICULTY).cpu()
                 self._difficulty[drawn] = (self._difficulty[drawn] + worst) / 2
@@ -123,12 +123,17 @@ class Trainer:
         errors = evaluation.standard_errors()
         calibration = np.percentile(errors, _ONE_SIGMA, axis=1).tolist() if errors.size else [1.0, 1.0]
         arrays = {name: tensor.cpu().numpy() for name, tensor in self._network.state_dict().items()}
-        about = {"preset": self._recipe.preset, "calibration": calibration, "spent": self._spent}
+        about = {
+            "preset": self._recipe.preset,
+            "head": self._recipe.head,
+            "calibration": calibration,
+            "spent": self._spent,
+        }
         save_weights(weights_file(self._run, KIND), KIND, about, arrays)
 
     def _validate(self, curves: SummaryWriter) -> str:
         """Keeps the weights if they are the best so far."""
-        evaluation = Evaluation(self._detect, self._split.validation)
+        evaluation = Evaluation(self._detect, self._validation)
         report = evaluation.report()
         wrong = np.where(evaluation.detections.found, evaluation.absent, evaluation.visible).mean()
         score = (report["mae_px"] or 0) + 100 * float(wrong)  # a pixel of error weighs as much as 1% of wrong answers
@@ -140,7 +145,7 @@ class Trainer:
         }
         for name, value in figures.items():
             curves.add_scalar(f"validation/{name}", value, self._epoch)
-        sheet = pictures.worst_frames(evaluation, self._split.validation, 8)
+        sheet = pictures.worst_frames(evaluation, self._validation, 8)
         curves.add_image("validation/worst", np.array(sheet), self._epoch, dataformats="HWC")
         return "".join(f"  {name} {value:.4f}" for name, value in figures.items())
 

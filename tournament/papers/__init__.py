@@ -1,0 +1,1 @@
+"""The published tables, measured again on this kit: `python -m tournament.papers`."""

@@ -1,0 +1,1 @@
+"""SimCLR and GameCLR: pre-training without labels, and probes of what it learns."""

@@ -1,0 +1,32 @@
+"""Pre-train an encoder on groups of frames by contrastive learning, and probe it. Run it again to resume."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from data import commands
+from data.datasets import describe_files, index_episodes
+from data.folders import owned_folder
+
+
+def main() -> None:
+    parser = commands.parser("vision.pretrain", __doc__)
+    parser.add_argument("data", nargs="+", type=Path, metavar="DATA", help="folders from `tournament.collect groups`")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="RUN", help="a folder for this run")
+    parser.add_argument("--method", choices=("simclr", "gameclr"), default="gameclr", help="where positives come from")
+    parser.add_argument("--encoder", choices=("swift", "paper", "resnet18"), default="swift", help="what is trained")
+    parser.add_argument("--epochs", type=commands.COUNT, default=20, help="the rate falls to zero over them")
+    parser.add_argument("--rate", type=commands.number(float, 0, 1), default=4e-3, help="at the start")
+    parser.add_argument("--temperature", type=commands.number(float, 0.01, 10), default=0.2, help="of the loss")
+    parser.add_argument("--seed", type=commands.SEED, default=0, help="of the weights, order and augmentation")
+    options = parser.parse_args()
+    data = describe_files(options.data)
+    from vision.contrastive.trainer import Pretrainer, Recipe  # after parsing, so that --help does not load torch
+
+    recipe = Recipe(*(getattr(options, name) for name in Recipe._fields))
+    with owned_folder(options.output, recipe._asdict() | {"data": data}):
+        Pretrainer(recipe, index_episodes(options.data, options.output / ".recordings"), options.output).train()
+
+
+if __name__ == "__main__":
+    commands.run(main)
