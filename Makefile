@@ -2,7 +2,7 @@ PYTHON ?= python3
 PY := .venv/bin/python
 PIP := $(PY) -m pip install --disable-pip-version-check --quiet
 
-.PHONY: match test lint setup detector exam policies
+.PHONY: match test lint setup detector heads exam policies
 
 match: setup
 	$(PY) -m tournament.runner our_agent AI
@@ -33,21 +33,31 @@ setup: .venv/ready
 
 COLLECT := $(PY) -m tournament.collect
 
-# About 80 minutes of one core. Every step resumes.
+# $(call frames,FOLDER,GRAPHICS,SEED,KIND:COUNT ...)
+frames = for job in $(4); do \
+  $(COLLECT) $${job%:*} -n $${job\#*:} -o runs/$(1)/$(2) --graphics $(2) --seed $(3) || exit 1; done
+
+# About three hours of one core. Every step resumes.
 detector: setup
-	$(COLLECT) zamboni -n 14000 -o runs/frames/lit --graphics lit
-	$(COLLECT) spotter_trainer -n 10000 -o runs/frames/lit --graphics lit
-	$(COLLECT) spotter_gather -n 4000 -o runs/frames/lit --graphics lit
-	for kind in zamboni spotter_trainer; do \
-	  $(COLLECT) $$kind -n 4000 -o runs/frames/fast --graphics fast && \
-	  $(COLLECT) $$kind -n 2400 -o runs/frames/hd --graphics hd || exit 1; done
-	$(PY) -m vision.train runs/frames -o runs/detector --epochs 20
+	$(call frames,frames,lit,0,zamboni:14000 spotter_trainer:10000 spotter_gather:4000)
+	$(call frames,frames,fast,0,zamboni:4000 spotter_trainer:4000)
+	$(call frames,frames,hd,0,zamboni:2400 spotter_trainer:2400)
+	$(PY) -m vision.train runs/frames -o runs/detector_basics --epochs 20
+	$(call frames,more,lit,1,zamboni:14000 spotter_trainer:10000 spotter_gather:4000 match:4000 awkward:14000)
+	$(call frames,more,fast,1,zamboni:4000 spotter_trainer:3000 awkward:3000)
+	$(call frames,more,hd,1,zamboni:2800 spotter_trainer:2000 spotter_gather:1000 match:1000 awkward:2000)
+	$(PY) -m vision.train runs/more -o runs/detector --start_from runs/detector_basics --epochs 16 --rate 3e-3
+
+heads: setup
+	$(call frames,head_frames,lit,1,zamboni:6000 spotter_trainer:6000 match:4000)
+	$(call frames,head_frames,fast,1,zamboni:2000 spotter_trainer:3000)
+	for head in pointer heatmap; do \
+	  $(PY) -m vision.train runs/head_frames -o runs/$$head --head $$head --start_from shipped --epochs 3 || exit 1; done
 
 # Frames that no training sees, and the shipped detector's figures on them.
 exam: setup
 	for graphics in fast lit hd; do \
-	  for kind in zamboni spotter_trainer spotter_gather; do \
-	    $(COLLECT) $$kind -n 600 -o runs/exam/$$graphics --graphics $$graphics --seed 1000 || exit 1; done; \
+	  $(call frames,exam,$$graphics,1000,zamboni:600 spotter_trainer:600 spotter_gather:600); \
 	  $(PY) -m vision.evaluate runs/exam/$$graphics || exit 1; done
 
 SELFPLAY := $(PY) -m tournament.selfplay
