@@ -51,8 +51,8 @@ detector: setup
 heads: setup
 	$(call frames,head_frames,lit,1,zamboni:6000 spotter_trainer:6000 match:4000)
 	$(call frames,head_frames,fast,1,zamboni:2000 spotter_trainer:3000)
-	for head in pointer heatmap; do \
-	  $(PY) -m vision.train runs/head_frames -o runs/$$head --head $$head --start_from shipped --epochs 3 || exit 1; done
+	$(PY) -m vision.train runs/head_frames -o runs/pointer --head pointer --start_from shipped --epochs 3 --rate 2e-3
+	$(PY) -m vision.train runs/head_frames -o runs/heatmap --head heatmap --start_from shipped --epochs 3
 
 # Frames that no training sees, and the shipped detector's figures on them.
 exam: setup

@@ -27,7 +27,7 @@ def act(bench: Bench) -> Iterator[Row]:
     bench.ours("state_agent", "AI", "-f", 60, "-s", "match.pkl", "--record_images", "--graphics", "lit")
     steps = cycle(list(read_recording(bench.folder / "match.pkl")))
     paper = bench.folder / "paper.npz"
-    about = {"preset": "paper", "head": "pucknet", "calibration": [1, 1]}
+    about = {"preset": "paper", "head": "pucknet", "calibration": [1, 1], "caution": 0}
     save_weights(paper, KIND, about, PuckNet(PRESETS["paper"]).state_dict())
 
     def detecting(detector: Detector, calls: int) -> float:

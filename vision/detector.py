@@ -67,4 +67,5 @@ class Detector:
     def __call__(self, frames: np.ndarray) -> Detections:
         """`frames` has the shape (N, 300, 400, 3)."""
         with torch.no_grad():
-            return Detections.from_output(self._network(torch.from_numpy(frames)))
+            output = self._network(torch.from_numpy(frames))
+            return Detections.from_output(output._replace(presence=output.presence - self.about["caution"]))

@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 import numpy as np
+from scipy.special import logit
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from data import commands, targets
@@ -18,6 +19,7 @@ from vision.detector import Detections
 from vision.ground import Located, locate
 
 _BATCH = 8
+_FALSE_ALARMS, _LOST = 0.003, 0.02  # shares of the frames without a puck, and of the pucks found
 _BANDS = ((0, 5), (5, 10), (10, 20), (20, 35), (35, 50), (50, 150))  # m from the camera
 _HARD_PUCKS, _DECOYS = ("wall", "half_hidden", "airborne"), ("kart", "projectile", "goal")
 _COLUMNS: tuple[Callable[[dict[str, Any]], Any], ...] = (
@@ -67,6 +69,14 @@ class Evaluation:
             [self.ice_error.real / self.located.range_spread, self.ice_error.imag / self.located.side_spread]
         )
         return abs(errors[:, (self.pixels > 0) & self.detections.found])
+
+    def caution(self) -> float:
+        """What to take off the presence logit so that false alarms are rare, as long as few pucks are lost by it."""
+        logits, kept = logit(self.detections.confidence.clip(1e-9, 1 - 1e-9)), self.visible & self.detections.found
+        if not (kept.any() and self.absent.any()):
+            return 0.0
+        wanted, affordable = np.quantile(logits[self.absent], 1 - _FALSE_ALARMS), np.quantile(logits[kept], _LOST)
+        return float(max(0, min(wanted, affordable)))
 
     def _group(self, chosen: np.ndarray) -> dict[str, Any]:
         return {

@@ -40,8 +40,8 @@ SIZES = {
     "quick": Size(
         graphics="fast", steps=1200, kart_games=20,
         l2_frames=2000, l2_epochs=4, l2_games=4, method_games=10,
-        selfplay_samples=4, selfplay_games=12, selfplay_seeds=2,
-        group_frames=8000, pretrain_epochs=4, pretrain_seeds=3, labelled_frames=1400, label_epochs=6, test_frames=600,
+        selfplay_samples=12, selfplay_games=24, selfplay_seeds=1,
+        group_frames=8000, pretrain_epochs=4, pretrain_seeds=3, labelled_frames=1400, label_epochs=6, test_frames=800,
     ),
     "full": Size(
         graphics="lit", steps=1200, kart_games=130,

@@ -40,8 +40,7 @@ def l2(lab: Lab) -> list[Row]:
 
 def methods(lab: Lab) -> list[Row]:
     rows = []
-    for opponent in ("AI", "straight_agent"):
-        teams = [team for team in _METHODS if team != opponent]
+    for opponent, teams in (("AI", _METHODS), ("straight_agent", _METHODS[:2])):
         standings = lab.play(opponent, teams, lab.size.method_games)
         rows += [{"Team": team, "Against": opponent, **record(standings[team])} for team in teams]
     return rows

@@ -25,7 +25,7 @@ def fit(evaluation: Evaluation) -> DetectorModel:
     shown = evaluation.pixels > 0
     hits = shown & found
     errors = evaluation.ice_error[hits] / distance[hits]  # as shares of the range
-    side_error = FOCAL_PIXELS * float(np.percentile(abs(errors.imag), 68.27))
+    side_error = float(FOCAL_PIXELS * np.percentile(abs(errors.imag), 68.27))
     false_alarm_rate = (found[evaluation.absent].sum() + 1) / (evaluation.absent.sum() + 1)
 
     def model(logs: np.ndarray) -> DetectorModel:

@@ -30,14 +30,16 @@ class PointerHead(nn.Module):
         super().__init__()
         self.maps = nn.Conv2d(width, _GLANCES, 1)
         self.vectors = nn.Sequential(
-            nn.Linear(_GLANCES * (width + 2), 128), nn.ReLU(), nn.Linear(128, 128), nn.ReLU(), nn.Linear(128, 4)
+            nn.Linear(_GLANCES * (width + 3), 128), nn.ReLU(), nn.Linear(128, 128), nn.ReLU(), nn.Linear(128, 4)
         )
 
     def forward(self, features: torch.Tensor, cells: torch.Tensor) -> Output:
         maps = by_cell(self.maps(features))
         glances = maps.transpose(1, 2).softmax(2)
         where = (glances @ cells - cells.new_tensor([WIDTH / 2, HORIZON_ROW])) / 40
-        pointers = _expand(self.vectors(torch.cat([glances @ by_cell(features), where], 2).flatten(1)).view(-1, 2, 2))
+        strength = (maps.logsumexp(1)[..., None] / 3 - 2).tanh()
+        seen = torch.cat([glances @ by_cell(features), where, strength], 2)
+        pointers = _expand(self.vectors(seen.flatten(1)).view(-1, 2, 2))
         forward, left = pointers[:, 0].detach().unbind(1)
         presence = torch.min(forward - 0.5, (forward + _CAMERA_BEHIND) * WIDTH / 2 / FOCAL_PIXELS - left.abs())
         depth = (forward + _CAMERA_BEHIND).clamp(min=1)

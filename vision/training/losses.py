@@ -17,6 +17,7 @@ from vision.training.samples import FULL, Sample
 
 Terms = dict[str, torch.Tensor]
 _SIZE_WEIGHT = 3.0
+_UNSEEN = (-6.0, 0.0)  # m; where a pointer is taught to put a puck that it cannot see
 
 
 def _where_present(errors: torch.Tensor, target: Sample) -> torch.Tensor:
@@ -66,9 +67,11 @@ def _heatmap(output: Output, target: Sample) -> Terms:
 
 
 def _pointer(output: Output, target: Sample) -> Terms:
-    errors = mse_loss(compress(output.pointers), compress(target.pointers), reduction="none").sum(2)
-    # Nothing in the frame says where an unseen puck is, so those frames are mostly noise.
-    return {"puck": (errors[:, 0] * (0.3 + 9.7 * target.present)).mean(), "goal": 0.3 * errors[:, 1].mean()}
+    """Nothing in a frame says where an unseen puck is, and the mean of all such places is under the kart's nose."""
+    puck, goal = target.pointers.unbind(1)
+    puck = torch.where(target.present[:, None] > 0, puck, puck.new_tensor(_UNSEEN))
+    errors = mse_loss(compress(output.pointers), compress(torch.stack([puck, goal], 1)), reduction="none").sum(2)
+    return {"puck": 10 * (errors[:, 0] * target.certain).mean(), "goal": 0.3 * errors[:, 1].mean()}
 
 
 LOSSES: dict[type, Callable[[Output, Sample], Terms]] = {

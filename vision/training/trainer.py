@@ -127,6 +127,7 @@ class Trainer:
             "preset": self._recipe.preset,
             "head": self._recipe.head,
             "calibration": calibration,
+            "caution": evaluation.caution() if self._refined else 0.0,
             "spent": self._spent,
         }
         save_weights(weights_file(self._run, KIND), KIND, about, arrays)
