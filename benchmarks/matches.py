@@ -46,13 +46,13 @@ def headless(bench: Bench) -> Iterator[Row]:
     team = _trivial(bench, "state")
     cases: dict[tuple[str, str], dict[str, Clock]] = {("AI", "AI"): {"bare engine": bench.engine}, (team, team): {}}
     for teams, others in cases.items():
-        baselines = {COURSE: partial(bench.course, *teams, "-f"), **others}
+        baselines: dict[str, Clock] = {COURSE: partial(bench.course, *teams, "-f"), **others}
         yield from _compare(" v ".join(teams), 1200, partial(bench.ours, *teams, "-f"), baselines)
 
 
 def rendered(bench: Bench) -> Iterator[Row]:
     teams = (_trivial(bench, "image"), "AI")
-    baselines = {
+    baselines: dict[str, Clock] = {
         COURSE: partial(bench.course, *teams, "-f"),
         "our hd": partial(bench.ours, *teams, "--graphics", "hd", "-f"),
     }

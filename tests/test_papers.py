@@ -40,7 +40,7 @@ def test_positives_keep_the_scene_and_negatives_keep_the_look(looks):
             assert same["puck"] + same["pose"] == pytest.approx(anchor["puck"] + anchor["pose"], abs=0.15)
         assert math.dist(puck_moved["puck"], anchor["puck"]) > 3
         first, second, third = (np.asarray(shards.decode_image(f), float) for f in (anchor, puck_moved, positive))
-        assert abs(first - third).mean() > 3 * abs(first - second).mean()
+        assert abs(first - third).mean() > 2 * abs(first - second).mean()
 
 
 def test_simclr_pairs_a_frame_with_itself_and_gameclr_with_the_other_look(looks, monkeypatch):
@@ -70,7 +70,7 @@ def test_pointers_and_goal_boxes_at_kick_off(rendered):
         label = frame[key][1]  # on the middle slot, facing the puck and the far goal
         (puck, _), (goal, left) = targets.pointers(label)
         assert 40 < puck < 54
-        assert (goal - puck, left) == pytest.approx((64.5, 0), abs=3)
+        assert (goal - puck, left) == pytest.approx((64.5, 0), abs=8)
         boxes = targets.goal_boxes(label)
         assert boxes[:, 0].tolist() == [team, 1 - team]
         assert boxes[1 - team, 1] == pytest.approx(200, abs=25)

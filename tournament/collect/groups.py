@@ -12,6 +12,7 @@ from tournament.collect.scenes import PLAYERS, in_view
 from tournament.engine.game import Controls, Game
 
 _CLEARANCE = 3.2  # m between centres; bodies that touched would move, and differently in each look
+_OPENING_STEPS = 15  # the camera starts far behind its kart
 _SETTLING_STEPS = 5  # for the camera to follow its kart
 
 
@@ -29,6 +30,8 @@ def _scatter(
 def stage_groups(game: Game, viewer: int, rng: np.random.Generator) -> Iterator[list[complex]]:
     """Draws a frame, then yields where the other karts are. Each group moves the puck, the karts, and both."""
     others = [player for player in range(PLAYERS) if player != viewer]
+    for _ in range(_OPENING_STEPS):
+        game.step([Controls()] * PLAYERS, draw=False)
     while True:
         origin, heading = complex(rink.random_points(rng, 1, 12.0)[0]), np.exp(2j * np.pi * rng.random())
         pucks = _scatter(rng, origin, heading, [], 2)
