@@ -15,7 +15,7 @@ ENCODER = "encoder"  # the kind of weights that pre-training writes
 
 
 def start_from(network: PuckNet, source: str, preset: str, head: str) -> dict[str, int]:
-    """Load all of `source` that fits: of another head, only the puck's map. Returns the frames that it has learned from."""
+    """Load what fits, which of another head is only the puck's map. Returns the frames that it has learned from."""
     path = detector.SHIPPED if source == "shipped" else Path(source)
     encoder = weights_file(path, ENCODER)
     about, arrays = load_weights(path, ENCODER if encoder.stem == ENCODER and encoder.exists() else detector.KIND)
