@@ -26,7 +26,7 @@ def collection(bench: Bench) -> Iterator[Row]:
 
 
 def training(bench: Bench) -> Iterator[Row]:
-    for frames in (100, 1000):
+    for frames in (60, 600):
         _collect(bench, frames, "fast")
         ours, theirs = (
             bench.python(

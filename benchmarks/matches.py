@@ -75,7 +75,7 @@ def league(bench: Bench) -> Iterator[Row]:
     """The course has no league, so its runner plays one of these matches, and that is multiplied."""
     teams = ("AI", _trivial(bench, "state"))
     one_match = bench.course(*teams)
-    for games in (8, 80):
+    for games in (6, 60):
         command = ("-m", "tournament.league", *teams, "--games", games, "-m", 999)
         two, one = (bench.python(*command, "-o", f"league-{games}-{cores}", cores=cores) for cores in (2, 1))
         yield Row(f"league of {games} matches on two cores", "s", two, "on one core", one)

@@ -45,7 +45,7 @@ def commands_on(page):
     return [shlex.split(line, comments=True)[2:] for line in lines]
 
 
-@pytest.mark.parametrize("page", filter(commands_on, MANUAL), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(commands_on, MANUAL)], ids=lambda page: page.name)
 def test_each_pages_commands_run_in_order(page, cli, tmp_path):
     for name in ("old_agent", "new_agent", "entries/a"):
         write_agent(tmp_path / name)

@@ -27,11 +27,30 @@ _COLUMNS: tuple[Callable[[dict[str, Any]], Any], ...] = (
     targets.pose_of,
     targets.goal_boxes,
     targets.pointers,
+    lambda frame: [tag in frame["tags"] for tag in _HARD_PUCKS + _DECOYS],
 )
 
 
 def _summary(statistic: Callable[[np.ndarray], Any], values: np.ndarray) -> float | None:
     return float(statistic(values)) if len(values) else None
+
+
+def _measure(detect: Callable[[np.ndarray], Detections], frames: Frames) -> list[np.ndarray]:
+    """The detections' fields, then `_COLUMNS`. Small arrays kept from each batch would pin megabytes of heap apiece."""
+    columns: list[np.ndarray] = []
+    with commands.progress("evaluating", len(frames)) as advance:
+        for start in range(0, len(frames), _BATCH):
+            batch = [frames[index] for index in range(start, min(start + _BATCH, len(frames)))]
+            detections = detect(np.stack([np.asarray(decode_image(frame)) for frame in batch]))
+            parts = [*detections, *(np.array([read(frame) for frame in batch]) for read in _COLUMNS)]
+            columns = columns or [
+                np.empty((len(frames), *part.shape[1:]), float if part.dtype.kind in "iu" else part.dtype)
+                for part in parts
+            ]
+            for column, part in zip(columns, parts):
+                column[start : start + _BATCH] = part
+            advance(len(batch))
+    return columns
 
 
 class Evaluation:
@@ -40,19 +59,9 @@ class Evaluation:
     def __init__(
         self, detect: Callable[[np.ndarray], Detections], frames: Frames, calibration: tuple[float, float] = (1.0, 1.0)
     ) -> None:
-        batches, columns = [], []
-        with commands.progress("evaluating", len(frames)) as advance:
-            for start in range(0, len(frames), _BATCH):
-                batch = [frames[index] for index in range(start, min(start + _BATCH, len(frames)))]
-                batches.append(detect(np.stack([np.asarray(decode_image(frame)) for frame in batch])))
-                labels = [np.array([read(frame) for frame in batch]) for read in _COLUMNS]
-                tags = np.array([[tag in frame["tags"] for tag in _HARD_PUCKS + _DECOYS] for frame in batch])
-                columns.append((*labels, tags))
-                advance(len(batch))
-        self.detections = Detections(*map(np.concatenate, zip(*batches)))
-        self.pixels, centre, puck, view, projection, poses, self._goals, self._pointers, tags = map(
-            np.concatenate, zip(*columns)
-        )
+        columns, detected = _measure(detect, frames), len(Detections._fields)
+        self.detections = Detections(*columns[:detected])
+        self.pixels, centre, puck, view, projection, poses, self._goals, self._pointers, tags = columns[detected:]
         self.tags = dict(zip(_HARD_PUCKS + _DECOYS, tags.T))
         self.visible, self.absent = self.pixels > VISIBLE_PIXELS, self.pixels == 0
         self.centre = np.clip(centre, 0, (WIDTH, HEIGHT))

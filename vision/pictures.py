@@ -23,7 +23,9 @@ def worst_frames(evaluation: Evaluation, frames: Frames, count: int = 16) -> Ima
             sheets.mark(image, evaluation.centre[index], sheets.LABEL_COLOUR, 10)
         if detections.found[index]:
             sheets.mark(image, detections.on_screen[index], sheets.DETECTION_COLOUR, 6)
-        sheets.caption(image, f"{evaluation.pixels[index]} puck pixels, confidence {detections.confidence[index]:.2f}")
+        sheets.caption(
+            image, f"{evaluation.pixels[index]:.0f} puck pixels, confidence {detections.confidence[index]:.2f}"
+        )
         images.append(image)
     return sheets.contact_sheet(images)
 
