@@ -13,6 +13,7 @@ SUITES = {
     "start": matches.start_up,
     "headless": matches.headless,
     "rendered": matches.rendered,
+    "graphics": matches.graphics,
     "video": matches.video_and_replay,
     "league": matches.league,
     "act": parts.act,

@@ -59,6 +59,14 @@ def rendered(bench: Bench) -> Iterator[Row]:
     yield from _compare("image agent v AI", 6, partial(bench.ours, *teams, "-f"), baselines)
 
 
+def graphics(bench: Bench) -> Iterator[Row]:
+    lit, hd = (
+        1000 * (bench.engine(10 * steps, look, cores=1) - bench.engine(steps, look, cores=1)) / (9 * steps)
+        for look, steps in (("lit", 30), ("hd", 3))
+    )
+    yield Row("a step in lit, four cameras, one core", "ms", lit, "our hd", hd)
+
+
 def video_and_replay(bench: Bench) -> Iterator[Row]:
     """The course has no replay, so its way to a video is to play the match again."""
     for steps in (120, 1200):

@@ -67,8 +67,8 @@ class Bench(NamedTuple):
     def course(self, *arguments: object) -> float | None:
         return self.python("-c", _COURSE_RUNNER, self.kit, *arguments, "-m", 999) if self.kit else None
 
-    def engine(self, steps: int, graphics: str = "") -> float:
-        return self.python("-c", _BARE_ENGINE, steps, graphics)
+    def engine(self, steps: int, graphics: str = "", cores: int | None = None) -> float:
+        return self.python("-c", _BARE_ENGINE, steps, graphics, cores=cores)
 
 
 def call_milliseconds(call: Callable[[], object], calls: int) -> float:

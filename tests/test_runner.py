@@ -110,3 +110,12 @@ def test_bad_input_is_named_and_loses_nothing(cli, tmp_path, arguments, status, 
     (tmp_path / "keep.pkl").write_text("precious")
     assert message in cli("tournament.runner", *arguments, status=status).stderr
     assert (tmp_path / "keep.pkl").read_text() == "precious"
+
+
+def test_a_match_that_nobody_watches_ends_as_a_recorded_one_does(cli, tmp_path):
+    results = []
+    for watching in ((), ("-s", "match.pkl")):
+        cli("tournament.runner", "AI", "AI", "-f", 6000, "-m", 2, "--seed", 1, "--json", "r.json", *watching)
+        results.append(json.loads((tmp_path / "r.json").read_text()))
+    assert results[0] == results[1]
+    assert sum(results[0]["score"]) == 2

@@ -18,6 +18,7 @@ from tournament.teams.remote import RemoteTeam
 
 START_RADIUS = 1.5  # m
 FORFEIT_GOALS = 3
+_PAUSE_STEPS = 25  # at least, after a goal
 _STAND_INS = {"beastie": "pidgin", "hexley": "wilber"}  # Debian lacks them; these are as heavy and as light
 
 
@@ -170,7 +171,7 @@ class Match:
         self, game: Game, observers: Sequence[Callable[[Step], None]], tick: Callable[[float], None] | None
     ) -> tuple[list[int], int]:
         controls = [Controls()] * (2 * self.rules.team_size)
-        needs_state = bool(observers or self._agents())
+        needs_state, next_look = bool(observers or self._agents()), 0
         for step in range(self.rules.steps):
             if needs_state:
                 snapshot = game.snapshot()
@@ -179,8 +180,10 @@ class Match:
                     return score, step
                 for observe in observers:
                     observe(Step(snapshot, controls, self.sides, game))
-            else:
+            elif step >= next_look:
                 score = game.score()
+                # A goal pauses play, so the score need not be read again until it could end the match.
+                next_look = min(step + _PAUSE_STEPS * (self.rules.max_score - sum(score) - 1), self.rules.steps - 1)
             game.step(controls)
             if tick:
                 tick(1)

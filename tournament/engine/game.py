@@ -112,6 +112,7 @@ class Game:
     ) -> None:
         self._pystk = pystk = _Engine.start(graphics)
         self._size = len(players)
+        self._controls: list[Controls] = []
         config = pystk.RaceConfig(track=TRACK, mode=pystk.RaceConfig.RaceMode.SOCCER, num_kart=len(players))
         config.seed = item_seed
         config.players.pop()
@@ -156,9 +157,10 @@ class Game:
         """Without `draw`, a rendered game saves most of its cost, and its images are stale until the next step."""
         if len(controls) != self._size:  # the engine would crash
             raise ValueError(f"{len(controls)} actions for {self._size} players")
-        action = self._pystk.Action
+        if controls != self._controls:
+            self._controls, self._actions = list(controls), [self._pystk.Action(*control) for control in controls]
         with nullcontext() if draw else gl.nothing_drawn():
-            self._race.step([action(*control) for control in controls])
+            self._race.step(self._actions)
 
     def score(self) -> list[int]:
         self._world.update()

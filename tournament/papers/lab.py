@@ -39,7 +39,7 @@ class Size(NamedTuple):
 SIZES = {
     "quick": Size(
         graphics="fast", steps=1200, kart_games=20,
-        l2_frames=2000, l2_epochs=3, l2_games=2, method_games=10,
+        l2_frames=1200, l2_epochs=3, l2_games=2, method_games=10,
         selfplay_samples=12, selfplay_games=24, selfplay_seeds=1,
         group_frames=8000, pretrain_epochs=4, pretrain_seeds=3, labelled_frames=1400, label_epochs=6, test_frames=800,
     ),
