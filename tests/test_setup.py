@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import venv
 
 import pytest
 from conftest import ENVIRONMENT
@@ -58,3 +59,18 @@ def test_a_missing_part_gets_its_remedy(sabotage, remedy, tmp_path):
     assert done.returncode == 1
     assert remedy in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_links_win_over_installed_modules_and_leave_pips_builds_working(tmp_path):
+    venv.create(tmp_path / "env")
+    python, (packages,) = tmp_path / "env/bin/python", tmp_path.glob("env/lib/*/site-packages")
+    for module in ("pystk", "pystk_data"):
+        (packages / f"{module}.py").write_text("raise ImportError")
+        (tmp_path / f"{module}.py").write_text("print('linked')")
+        script = f"from tournament.setup.links import link; link({module!r}, {str(tmp_path)!r})"
+        subprocess.run([python, "-c", script], env=ENVIRONMENT, check=True)
+    assert subprocess.check_output([python, "-Ic", "import pystk, pystk_data"], text=True).split() == ["linked"] * 2
+    (tmp_path / "backend.py").write_text("import math; raise SystemExit(f'the backend ran: {math.pi}')")
+    (tmp_path / "pyproject.toml").write_text("[build-system]\nrequires=[]\nbuild-backend='backend'\nbackend-path=['.']")
+    pip = [sys.executable, "-m", "pip", "--python", python, "install", "--no-index", tmp_path]
+    assert "the backend ran: 3.14" in subprocess.run(pip, capture_output=True, text=True).stderr

@@ -2,34 +2,22 @@
 
 from __future__ import annotations
 
-import os
-import site
 import subprocess
 import sys
-import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from data import commands
 from data.errors import UserError
-from data.files import atomic_write
 from tournament.engine.game import TRACK
 from tournament.processes import describe_exit
 from tournament.setup import assets, build, system
 from tournament.setup.cache import cache_root
+from tournament.setup.links import link
 
 _ENGINE_PROBE = "import pystk; pystk.GraphicsConfig"
 _DRIVER_PROBE = "from tournament.engine import gl; gl.is_software_renderer()"
 _DATA_PROBE = f"import os, pystk_data as d; os.listdir(os.path.join(d.data_dir, 'data/tracks/{TRACK}'))"
-
-
-def _link(name: str, folder: Path) -> None:
-    """Put `folder` first on this environment's import path, ahead of any broken or unrelated `pystk`."""
-    packages = Path(sysconfig.get_path("purelib"))
-    if site.ENABLE_USER_SITE and not os.access(packages, os.W_OK):
-        packages = Path(site.getusersitepackages())
-    with atomic_write(packages / f"stk_hockey_{name}.pth") as file:
-        file.write(f"import sys; sys.path.insert(0, {ascii(str(folder))})\n".encode())
 
 
 def _imports(probe: str) -> bool:
@@ -53,9 +41,9 @@ def main() -> None:
     with ThreadPoolExecutor() as pool:  # the download overlaps the build
         game_data = pool.submit(assets.data_folder, options.assets) if needs_data else None
         if needs_engine:
-            _link("engine", build.engine_folder())
+            link("pystk", build.engine_folder())
         if game_data:
-            _link("data", game_data.result())
+            link("pystk_data", game_data.result())
     print(
         "engine: {}; data: {}".format(*("installed" if new else "already there" for new in (needs_engine, needs_data))),
         flush=True,
