@@ -24,7 +24,7 @@ setup: .venv/ready
 	  || { [ $$(id -u) = 0 ] && apt-get update && apt-get install -y python3-venv; } \
 	  || { echo "Run this, then try again: sudo apt-get install -y python3-venv"; exit 1; }
 	@test -x .venv/bin/pip || $(PYTHON) -m venv .venv
-	$(PIP) filelock numpy platformdirs pybind11==2.13.6 "setuptools>=70.1"
+	$(PIP) filelock numpy pillow platformdirs pybind11==2.13.6 "setuptools>=70.1"
 	@echo "python: installing torch and the other packages, alongside the engine"
 	@$(PIP) --config-settings editable_mode=compat -e ".[selfplay,ray,test]" & packages=$$!; \
 	  $(PY) -m tournament.setup || { kill $$packages; exit 1; }; \

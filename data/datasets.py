@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,6 +35,10 @@ class Frames:
 
     def __getitem__(self, index: int) -> dict[str, Any]:
         return shards.read_frame(self._paths[self._files[index]], self._offsets[index])
+
+    def batches(self, size: int) -> Iterator[list[dict[str, Any]]]:
+        for start in range(0, len(self), size):
+            yield [self[index] for index in range(start, min(start + size, len(self)))]
 
     def thinned(self, most: int) -> Frames:
         """A fixed random choice. Every n-th frame would be one camera's."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +16,20 @@ from data.camera import HEIGHT, WIDTH
 from data.errors import MALFORMED, UserError
 from data.files import check_version
 from data.labels import Label, check_label, check_numbers, label_from_geometry, label_from_mask
+from data.rink import PAUSE_STEPS
 
 VERSION = 1
 TEAMS = ("team1", "team2")
 _MOST_KARTS = 32
-_PAUSE_STEPS = 30  # after a goal, while the puck is hidden
+
+
+@contextmanager
+def recording_writer(path: Path) -> Iterator[Callable[[dict[str, Any]], None]]:
+    """The file is opened at the first step, so a match that never starts leaves an earlier recording alone."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        file = cache(lambda: stack.enter_context(path.open("wb")))
+        yield lambda frame: pickles.dump(frame, file())
 
 
 def read_recording(path: Path) -> Iterator[dict[str, Any]]:
@@ -44,29 +55,29 @@ def _check(frame: Any) -> None:
     for team in TEAMS:
         if not (isinstance(frame[f"{team}_state"], list) and 0 < len(frame[f"{team}_state"]) <= _MOST_KARTS):
             raise ValueError(f"a team that is not a list of 1 to {_MOST_KARTS} karts")
-        for image in images_of(frame, team):
+        for image in _images_of(frame, team):
             if image.dtype != np.uint8 or not image.size or image.ndim < 2 or image.shape[2:] not in ((), (3,), (4,)):
                 raise ValueError(f"an image of {image.dtype} and shape {image.shape}")
 
 
-def images_of(frame: dict[str, Any], team: str) -> Any:
+def _images_of(frame: dict[str, Any], team: str) -> Any:
     images = frame.get(f"{team}_images")
     return () if images is None else images
 
 
 def labelled_frames(path: Path) -> Iterator[tuple[np.ndarray, Label]]:
     """Every camera image in a recording, at 400x300, with the best label that the recording allows."""
-    score, goal_step, found = None, -_PAUSE_STEPS, False
+    score, goal_step, found = None, -PAUSE_STEPS, False
     for step, frame in enumerate(read_recording(path)):
         if score is not None and list(frame["soccer_state"]["score"]) != score:
             goal_step = step
         score = list(frame["soccer_state"]["score"])
         for team in TEAMS:
-            for index, image in enumerate(images_of(frame, team)):
+            for index, image in enumerate(_images_of(frame, team)):
                 found = True
                 if step:  # the first images were drawn before the puck was put in place
                     try:
-                        label = _label(frame, team, index, step - goal_step < _PAUSE_STEPS)
+                        label = _label(frame, team, index, step - goal_step < PAUSE_STEPS)
                         check_label(label)
                     except MALFORMED as error:
                         raise UserError(f"{path}: frame {step + 1} has a bad image or camera: {error!r}") from None

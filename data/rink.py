@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 STEP_SECONDS = 0.1
+PAUSE_STEPS = 30  # after a goal, while the karts are frozen and the puck is hidden
 GOAL_Z = 64.5
 GOAL_HALF_WIDTH = 10.5
 GOAL_HEIGHT = 8.0

@@ -7,6 +7,7 @@ from agents.world import on_ice
 from data import rink
 from data.camera import Camera
 from data.labels import label_from_mask
+from tournament.engine import game as engine
 from tournament.engine.game import Controls, Game, Player, kart_names
 from tournament.jobs import run_jobs
 from tournament.processes import NeedsNewProcess
@@ -74,15 +75,15 @@ def test_an_unobstructed_pucks_centre_lies_in_its_mask_and_projects_back():
         assert math.dist(camera.position + camera.ray(np.array([x, y])) * label["depth"], ball["location"]) < 1e-3
 
 
-def blue_views(cameras):
-    with Game(TUXES, "lit", cameras) as game:
+def blue_views(options):
+    with Game(TUXES, "lit", **options) as game:
         for _ in range(3):
             game.step(IDLE)
         return [game.image(player).astype(int) for player in (1, 3)]
 
 
-def test_skipping_cameras_leaves_the_others_unchanged():
-    views = [images for _, images in run_jobs(blue_views, [None, [1, 3], None], workers=1)]
+def test_skipping_cameras_and_masks_leaves_the_images_unchanged():
+    views = [images for _, images in run_jobs(blue_views, [{}, {"cameras": [1, 3], "masks": False}, {}], workers=1)]
     assert np.std(views[0]) > 20
     assert np.abs(np.diff(views, axis=0)).mean() < 0.05
 
@@ -91,3 +92,12 @@ def test_a_process_refuses_a_second_graphics_setting():
     assert "wilber" in kart_names(None)
     with pytest.raises(NeedsNewProcess):
         Game(TUXES, "fast")
+
+
+def stock_puck_path(start):
+    engine.variant_of = lambda graphics: "no such folder"  # this runs in a process of its own
+    return puck_path(start)
+
+
+def test_the_lighter_data_leaves_the_physics_alone():
+    assert dict(run_jobs(stock_puck_path, [1], workers=1))[1] == puck_path(1)

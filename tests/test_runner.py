@@ -119,3 +119,11 @@ def test_a_match_that_nobody_watches_ends_as_a_recorded_one_does(cli, tmp_path):
         results.append(json.loads((tmp_path / "r.json").read_text()))
     assert results[0] == results[1]
     assert sum(results[0]["score"]) == 2
+
+
+def test_a_match_that_never_starts_leaves_earlier_files_alone(cli, tmp_path):
+    write_agent(tmp_path / "typo", top="import nothing_of_this_name")
+    for name in ("match.pkl", "match.mp4"):
+        (tmp_path / name).write_text("earlier")
+    assert "forfeits" in cli("tournament.runner", "typo", "AI", "-s", "match.pkl", "-r", "match.mp4").stderr
+    assert [path.read_text() for path in tmp_path.glob("match.*")] == ["earlier"] * 2

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from data import commands
+from data import commands, rink
 from tournament.child import ChildFailure
 from tournament.engine.game import GRAPHICS, MAX_TEAM_SIZE, Controls, Game, Player, default_graphics, kart_names
 from tournament.engine.states import Snapshot
@@ -18,7 +18,7 @@ from tournament.teams.remote import RemoteTeam
 
 START_RADIUS = 1.5  # m
 FORFEIT_GOALS = 3
-_PAUSE_STEPS = 25  # at least, after a goal
+_FASTEST_GOAL = rink.PAUSE_STEPS - 5  # steps after the one before, with a margin
 _STAND_INS = {"beastie": "pidgin", "hexley": "wilber"}  # Debian lacks them; these are as heavy and as light
 
 
@@ -150,6 +150,7 @@ class Match:
         self,
         observers: Sequence[Callable[[Step], None]] = (),
         all_cameras: bool = False,
+        masks: bool = False,
         tick: Callable[[float], None] | None = None,
     ) -> dict[str, Any]:
         rules, score, steps = self.rules, [0, 0], 0
@@ -158,9 +159,8 @@ class Match:
             cameras = [number for number in numbers if all_cameras or self.sides[number % 2].agent_type == "image"]
             graphics = (rules.graphics or default_graphics()) if cameras else None
             available = kart_names(graphics)
-            with Game(
-                [self._player(number, available) for number in numbers], graphics, cameras, rules.item_seed
-            ) as game:
+            players = [self._player(number, available) for number in numbers]
+            with Game(players, graphics, cameras, rules.item_seed, masks) as game:
                 game.place_puck(complex(*rules.puck), complex(*rules.puck_velocity))
                 score, steps = self._run(game, observers, tick)
         if self._is_forfeited():
@@ -183,7 +183,7 @@ class Match:
             elif step >= next_look:
                 score = game.score()
                 # A goal pauses play, so the score need not be read again until it could end the match.
-                next_look = min(step + _PAUSE_STEPS * (self.rules.max_score - sum(score) - 1), self.rules.steps - 1)
+                next_look = min(step + _FASTEST_GOAL * (self.rules.max_score - sum(score) - 1), self.rules.steps - 1)
             game.step(controls)
             if tick:
                 tick(1)

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from data import commands, pickles, rink
+from data import commands, rink
 from data.errors import UserError
 from data.files import write_json
+from data.recordings import recording_writer
 from tournament import jobs
 from tournament.engine.game import default_graphics
 from tournament.match import Match, Rules, Step, complaints
@@ -46,12 +47,9 @@ def play(job: Job, tick: Callable[[float], None] | None = None) -> dict[str, Any
 
             observers.append(recording_to(stack.enter_context(video_writer(job.video)), renders))
         if job.recording:
-            job.recording.parent.mkdir(parents=True, exist_ok=True)
-            file = stack.enter_context(job.recording.open("wb"))
-            observers.append(
-                recording_to(lambda frame: pickles.dump(frame, file), job.record_images, job.record_images)
-            )
-        result = match.play(observers, all_cameras=job.record_images or (renders and bool(job.video)), tick=tick)
+            write = stack.enter_context(recording_writer(job.recording))
+            observers.append(recording_to(write, job.record_images, job.record_images))
+        result = match.play(observers, job.record_images or (renders and bool(job.video)), job.record_images, tick)
     if job.json:
         write_json(job.json, {"version": 1, **result})
     return result

@@ -39,8 +39,7 @@ def _measure(detect: Callable[[np.ndarray], Detections], frames: Frames) -> list
     """The detections' fields, then `_COLUMNS`. Small arrays kept from each batch would pin megabytes of heap apiece."""
     columns: list[np.ndarray] = []
     with commands.progress("evaluating", len(frames)) as advance:
-        for start in range(0, len(frames), _BATCH):
-            batch = [frames[index] for index in range(start, min(start + _BATCH, len(frames)))]
+        for number, batch in enumerate(frames.batches(_BATCH)):
             detections = detect(np.stack([np.asarray(decode_image(frame)) for frame in batch]))
             parts = [*detections, *(np.array([read(frame) for frame in batch]) for read in _COLUMNS)]
             columns = columns or [
@@ -48,7 +47,7 @@ def _measure(detect: Callable[[np.ndarray], Detections], frames: Frames) -> list
                 for part in parts
             ]
             for column, part in zip(columns, parts):
-                column[start : start + _BATCH] = part
+                column[number * _BATCH : (number + 1) * _BATCH] = part
             advance(len(batch))
     return columns
 

@@ -19,13 +19,14 @@ class Preset(NamedTuple):
     stem: int  # that layer's channels
     widths: tuple[int, ...]  # of the down blocks
     convolutions: int  # in each down block
+    context: int  # residual convolutions at the bottom of the U, which widen what each cell sees
     ups: int
     refined: bool  # the paper's network is not; see `RefinedHead`
 
 
 PRESETS = {
-    "swift": Preset(patch=4, stem=16, widths=(32, 48, 64), convolutions=2, ups=2, refined=True),
-    "paper": Preset(patch=1, stem=3, widths=(8, 16, 32), convolutions=3, ups=3, refined=False),
+    "swift": Preset(patch=4, stem=32, widths=(32, 48, 64), convolutions=2, context=2, ups=2, refined=True),
+    "paper": Preset(patch=1, stem=3, widths=(8, 16, 32), convolutions=3, context=0, ups=3, refined=False),
 }
 
 
@@ -83,8 +84,9 @@ def normalise(frames: torch.Tensor) -> torch.Tensor:
 class PuckNet(Encoder):
     def __init__(self, preset: Preset, head: str = "pucknet") -> None:
         super().__init__(preset)
-        self.ups = nn.ModuleList()
         width = preset.widths[-1]
+        self.context = nn.ModuleList(_convolution(width, width) for _ in range(preset.context))
+        self.ups = nn.ModuleList()
         for skipped in (preset.stem, *preset.widths)[-2::-1][: preset.ups]:
             outputs = max(skipped, preset.widths[0])
             self.ups.append(_Up(width, outputs, skipped, mix=1 if preset.refined else 3))
@@ -99,6 +101,8 @@ class PuckNet(Encoder):
 
     def features(self, frames: torch.Tensor) -> torch.Tensor:
         *skips, features = self.levels(frames)
+        for convolution in self.context:
+            features = features + convolution(features)
         for up in self.ups:
             features = up(features, skips.pop())
         return features.float()

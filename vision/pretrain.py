@@ -8,11 +8,13 @@ from data import commands
 from data.datasets import describe_files, index_episodes
 from data.folders import owned_folder
 
+_GROUPS = Path("runs/groups")
+
 
 def main() -> None:
     parser = commands.parser("vision.pretrain", __doc__)
-    parser.add_argument("data", nargs="+", type=Path, metavar="DATA", help="folders from `tournament.collect groups`")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="RUN", help="a folder for this run")
+    parser.add_argument("data", nargs="*", type=Path, metavar="DATA", help=f"default: {_GROUPS}")
+    parser.add_argument("-o", "--output", type=Path, metavar="RUN", help="its folder; default: runs/METHOD")
     parser.add_argument("--method", choices=("simclr", "gameclr"), default="gameclr", help="where positives come from")
     parser.add_argument("--encoder", choices=("swift", "paper", "resnet18"), default="swift", help="what is trained")
     parser.add_argument("--epochs", type=commands.COUNT, default=20, help="the rate falls to zero over them")
@@ -20,6 +22,9 @@ def main() -> None:
     parser.add_argument("--temperature", type=commands.number(float, 0.01, 10), default=0.2, help="of the loss")
     parser.add_argument("--seed", type=commands.SEED, default=0, help="of the weights, order and augmentation")
     options = parser.parse_args()
+    if not options.data and not _GROUPS.exists():
+        parser.error(f"collect frames first: python -m tournament.collect groups -n 8000 -o {_GROUPS}")
+    options.data, options.output = options.data or [_GROUPS], options.output or Path("runs", options.method)
     data = describe_files(options.data)
     from vision.contrastive.trainer import Pretrainer, Recipe  # after parsing, so that --help does not load torch
 

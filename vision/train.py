@@ -14,11 +14,14 @@ _DEFAULTS = {"swift": {"rate": 4e-3, "patience": 15}, "paper": {"rate": 1e-3, "p
 
 def main() -> None:
     parser = commands.parser("vision.train", __doc__)
-    parser.add_argument("data", nargs="+", type=Path, metavar="DATA")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="RUN", help="a folder for this run")
+    parser.add_argument(
+        "data", nargs="+", type=Path, metavar="DATA", help="collector folders, or recordings with images"
+    )
+    parser.add_argument("-o", "--output", type=Path, metavar="RUN", help="its folder; default: runs/HEAD")
     parser.add_argument("--epochs", type=commands.COUNT, default=20, help="at most; the rate falls to zero over them")
     parser.add_argument("--preset", choices=_DEFAULTS, default="swift", help="`paper` is the paper's exact network")
     parser.add_argument("--head", choices=("pucknet", "heatmap", "pointer"), default="pucknet", help="what it predicts")
+    parser.add_argument("--crop", choices=("small", "wide"), default="small", help="`wide` refines a trained network")
     parser.add_argument("--rate", type=commands.number(float, 0, 1), help="default: 4e-3, or the paper's 1e-3")
     parser.add_argument("--l2", type=commands.number(float, 0, 1), default=1e-6, help="Adam's L2 penalty")
     parser.add_argument(
@@ -31,6 +34,7 @@ def main() -> None:
     )
     parser.add_argument("--seed", type=commands.SEED, default=0, help="of the weights, order and augmentation")
     options = parser.parse_args()
+    options.output = options.output or Path("runs", options.head)
     data = describe_files(options.data)
     from vision.training.trainer import Recipe, Trainer  # after parsing, so that --help does not load torch
 

@@ -14,12 +14,11 @@ import numpy as np
 
 from data.camera import HEIGHT, WIDTH
 from data.errors import UserError
-from tournament.engine import gl
+from tournament.engine import gl, views
 from tournament.engine.states import Snapshot, take_snapshot
 from tournament.processes import NeedsNewProcess
 
 TRACK = "icy_soccer_field"
-LIT_VARIANT = "lit"  # a folder beside the game data, where our set-up keeps cheaper shaders
 GRAPHICS = ("fast", "lit", "hd")
 MAX_TEAM_SIZE = 7
 _OFF_IN_LIT = ("ssao", "dof", "bloom", "light_shaft", "glow", "motionblur", "mlaa", "texture_compression")
@@ -46,6 +45,11 @@ def default_graphics() -> str:
     return "lit" if gl.is_software_renderer() else "hd"
 
 
+def variant_of(graphics: str | None) -> str:
+    """The folder beside the game data where our set-up may keep a lighter copy for this setting."""
+    return graphics or "headless"
+
+
 def load_pystk() -> Any:
     gl.load_egl()
     try:
@@ -64,6 +68,7 @@ class _Engine:
 
     pystk: Any = None
     graphics: str | None = None
+    has_variant = False
 
     @classmethod
     def start(cls, graphics: str | None) -> Any:
@@ -72,14 +77,17 @@ class _Engine:
                 raise NeedsNewProcess(f"This process has graphics {cls.graphics}; {graphics} needs another one.")
             return cls.pystk
         pystk = load_pystk()
-        if graphics is not None:
+        if graphics is None:
+            os.environ["GALLIUM_NOOP"] = "1"  # or Mesa spends half a second on textures that are never drawn
+        else:
             gl.is_software_renderer()  # raises where the engine would crash for want of a driver
         game_data: Any = import_module("pystk_data")
-        stock, trimmed = game_data.data_dir, os.path.join(game_data.data_dir, LIT_VARIANT)
-        if graphics == "lit" and os.path.isdir(trimmed):
-            game_data.data_dir = trimmed
+        stock, trimmed = game_data.data_dir, os.path.join(game_data.data_dir, variant_of(graphics))
+        cls.has_variant = os.path.isdir(trimmed)
+        game_data.data_dir = trimmed if cls.has_variant else stock
         pystk.init(_graphics_config(pystk, graphics))
         game_data.data_dir = stock
+        os.environ.pop("GALLIUM_NOOP", None)  # our child processes may need to draw
         cls.pystk, cls.graphics = pystk, graphics
         return pystk
 
@@ -109,6 +117,7 @@ class Game:
         graphics: str | None = None,
         cameras: Collection[int] | None = None,
         item_seed: int = 0,
+        masks: bool = True,
     ) -> None:
         self._pystk = pystk = _Engine.start(graphics)
         self._size = len(players)
@@ -120,21 +129,22 @@ class Game:
         for number, player in enumerate(players):
             driver = controller.AI_CONTROL if player.is_ai else controller.PLAYER_CONTROL
             config.players.append(pystk.PlayerConfig(player.kart, driver, number % 2))
-        self._race = self._make_race(config, cameras if graphics else None)
+        self._race = self._make_race(config, cameras, masks) if graphics else pystk.Race(config)
         self._race.start()
         self._race.step()
         self._world = pystk.WorldState()
 
-    def _make_race(self, config: Any, cameras: Collection[int] | None) -> Any:
-        if cameras is None:
-            return self._pystk.Race(config)
-        # The engine draws every player's view. It makes their framebuffers here, in player order.
+    def _make_race(self, config: Any, cameras: Collection[int] | None, masks: bool) -> Any:
         before = gl.framebuffers()
-        race = self._pystk.Race(config)
-        shares = np.split(np.array(sorted(gl.framebuffers() - before)), self._size)
-        gl.blank_framebuffers(
-            int(name) for number, share in enumerate(shares) if number not in cameras for name in share
-        )
+        race = self._pystk.Race(config)  # makes each view's framebuffers, in player order
+        for player, view in enumerate(np.reshape(sorted(gl.framebuffers() - before), (self._size, -1)).tolist()):
+            if cameras is not None and player not in cameras:
+                views.switch_off(view)
+                continue
+            if _Engine.graphics == "lit" and _Engine.has_variant:
+                views.simplify(view)
+            if not masks:
+                views.drop_labels(view)
         return race
 
     def __enter__(self) -> Game:

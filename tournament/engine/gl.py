@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -12,7 +12,10 @@ from data.errors import UserError
 
 _REMEDY = "Run `sudo apt-get install libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri`."
 _EGL_EXTENSIONS = 0x3055
-_FRAMEBUFFER, _COLOR_ATTACHMENT, _DEPTH_STENCIL_ATTACHMENT = 0x8D40, 0x8CE0, 0x821A
+COLOUR, LABEL, DEPTH, STENCIL = 0x8CE0, 0x8CE3, 0x8D00, 0x8D20  # a framebuffer's slots
+RGBA16, DEPTH32F = (0x805B, 0x1908), (0x8CAC, 0x1902)  # how a texture is stored, and its channels
+_ALL_SLOTS = (*range(COLOUR, LABEL + 1), DEPTH, STENCIL)
+_FRAMEBUFFER, _OBJECT_NAME, _TEXTURE_2D, _FLOAT = 0x8D40, 0x8CD1, 0x0DE1, 0x1406
 _RASTERIZER_DISCARD = 0x8C89
 _NAME_LIMIT = 4096  # above any framebuffer name in use; 14 cameras take about 600
 
@@ -49,11 +52,11 @@ def is_software_renderer() -> bool:
 
 @contextmanager
 def nothing_drawn() -> Iterator[None]:
-    _function("glEnable", None, ctypes.c_uint)(_RASTERIZER_DISCARD)
+    _call("glEnable", _RASTERIZER_DISCARD)
     try:
         yield
     finally:
-        _function("glDisable", None, ctypes.c_uint)(_RASTERIZER_DISCARD)
+        _call("glDisable", _RASTERIZER_DISCARD)
 
 
 def framebuffers() -> set[int]:
@@ -61,12 +64,23 @@ def framebuffers() -> set[int]:
     return {name for name in range(1, _NAME_LIMIT) if exists(name)}
 
 
-def blank_framebuffers(names: Iterable[int]) -> None:
-    """Detach their images. OpenGL then skips all drawing into them."""
-    bind = _function("glBindFramebuffer", None, ctypes.c_uint, ctypes.c_uint)
-    attach = _function("glFramebufferTexture", None, ctypes.c_uint, ctypes.c_uint, ctypes.c_uint, ctypes.c_int)
-    for name in names:
-        bind(_FRAMEBUFFER, name)
-        for slot in (*range(_COLOR_ATTACHMENT, _COLOR_ATTACHMENT + 4), _DEPTH_STENCIL_ATTACHMENT):
-            attach(_FRAMEBUFFER, slot, 0, 0)
-    bind(_FRAMEBUFFER, 0)
+def _call(name: str, *arguments: Any) -> None:
+    _function(name, None, *[ctypes.c_void_p] * len(arguments))(*arguments)
+
+
+def detach(framebuffers: Iterable[int], slots: Sequence[int] = _ALL_SLOTS) -> None:
+    """OpenGL skips all drawing into a framebuffer that has no images left."""
+    for framebuffer in framebuffers:
+        _call("glBindFramebuffer", _FRAMEBUFFER, framebuffer)
+        for slot in slots:
+            _call("glFramebufferTexture", _FRAMEBUFFER, slot, 0, 0)
+    _call("glBindFramebuffer", _FRAMEBUFFER, 0)
+
+
+def reallocate(framebuffer: int, slot: int, formats: tuple[int, int], width: int, height: int) -> None:
+    """Give an attached texture another format and size. OpenGL ignores this where the engine has made it immutable."""
+    texture, (stored_as, channels) = ctypes.c_int(), formats
+    _call("glBindFramebuffer", _FRAMEBUFFER, framebuffer)
+    _call("glGetFramebufferAttachmentParameteriv", _FRAMEBUFFER, slot, _OBJECT_NAME, ctypes.byref(texture))
+    _call("glBindTexture", _TEXTURE_2D, texture.value)
+    _call("glTexImage2D", _TEXTURE_2D, 0, stored_as, width, height, 0, channels, _FLOAT, None)

@@ -23,7 +23,7 @@ class Session:
         if self._game is None or item_seed is not None:
             if self._game is not None:
                 self._game.close()
-            self._game = Game(self._players, self._graphics, self._cameras, item_seed or 0)
+            self._game = Game(self._players, self._graphics, self._cameras, item_seed or 0, masks=False)
         else:
             self._game.restart()
         game, idle = self._game, [Controls()] * len(self._players)

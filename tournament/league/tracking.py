@@ -12,12 +12,9 @@ from tournament.match import Step
 ACTIONS = ("throttle", "brake", "left", "right", "drift", "nitro", "fire", "rescue")
 _KICK = 1.0  # m/s of change in the puck's velocity that counts as a touch
 _REACH = 3.0  # m between centres, at the step nearest the touch
-_SHOT_SPEED, _SHOT_RANGE, _SHOT_WIDTH = (
-    10.0,
-    60.0,
-    3 * rink.GOAL_HALF_WIDTH,
-)  # m/s; m from the goal line; m wide of centre
-_STUCK_STEPS, _STUCK_METRES, _PAUSE_STEPS = 15, 0.5, 31
+_SHOT_SPEED = 10.0  # m/s
+_SHOT_RANGE, _SHOT_WIDTH = 60.0, 3 * rink.GOAL_HALF_WIDTH  # m from the goal line; m wide of its centre
+_STUCK_STEPS, _STUCK_METRES = 15, 0.5
 
 
 class Tracker:
@@ -44,7 +41,7 @@ class Tracker:
         goal_steps, scorers = np.nonzero(np.diff(table[:, :2], axis=0))
         in_play = np.ones(len(table), bool)
         for step in goal_steps:
-            in_play[step + 1 : step + 1 + _PAUSE_STEPS] = False
+            in_play[step + 1 : step + 2 + rink.PAUSE_STEPS] = False  # and the jump to the slots
         touches, touchers, leaving = _touches(puck, karts, in_play)
         moved = abs(karts[_STUCK_STEPS:] - karts[:-_STUCK_STEPS])
         stuck = (moved < _STUCK_METRES) & in_play[_STUCK_STEPS:, None]

@@ -11,12 +11,12 @@ from xml.etree import ElementTree
 
 from data.errors import UserError
 from data.rink import KICKOFF_SLOTS
-from tournament.engine.game import LIT_VARIANT, TRACK
+from tournament.engine.game import TRACK
 from tournament.setup.cache import cached, run
-from tournament.setup.lit import trim_for_lit
 from tournament.setup.shaders import add_labels, thin_reflection_probe
+from tournament.setup.variants import add_variants
 
-REVISION = 1  # raise it when the assembled data changes, so that caches are rebuilt
+REVISION = 2  # raise it when the assembled data changes, so that caches are rebuilt
 _DEBIAN_ROOT = "./usr/share/games/supertuxkart/data"
 _COPIED = ("gfx", "gui/icons", "karts", "models", "shaders", f"tracks/{TRACK}")
 _EMPTY = ("challenges", "grandprix", "gui/screens", "gui/dialogs", "library", "music", "skins", "textures/deprecated")
@@ -32,6 +32,11 @@ _ENGINE_TEXTURES = [
     "traffic_light.png",
     "unlit.png",
 ]
+_OFF_ON_A_CPU = (
+    "TextureFilterAnisotropic",  # triples a frame's cost
+    "ComputeShader",  # adds 60% to `hd`
+    "TextureStorage",  # makes textures immutable, and `engine.views` changes them
+)
 _REMEDY = "Pass --assets DIR, the data folder of SuperTuxKart 1.4."
 
 
@@ -48,7 +53,7 @@ def data_folder(source: Path | None) -> Path:
         print("data: assembling the rink and the karts", flush=True)
         package = output / "pystk_data"
         _assemble(stock, package / "data")
-        _add_lit_variant(package / "data", package / LIT_VARIANT / "data")
+        add_variants(package / "data")
         (package / "__init__.py").write_text("import os\n\ndata_dir = os.path.dirname(__file__)\n")
 
     return cached(entry(source), make)
@@ -86,14 +91,6 @@ def _assemble(stock: Path, data: Path) -> None:
     _avoid_slow_software_paths(data / "graphical_restrictions.xml")
     add_labels(data / "shaders")
     thin_reflection_probe(data / "shaders")
-
-
-def _add_lit_variant(data: Path, variant: Path) -> None:
-    shutil.copytree(data / "shaders", variant / "shaders")
-    trim_for_lit(variant / "shaders")
-    for path in data.iterdir():
-        if path.name != "shaders":
-            (variant / path.name).symlink_to(Path("../../data") / path.name)
 
 
 def _copy_fonts(stock: Path, data: Path) -> None:
@@ -143,9 +140,6 @@ def _lay_out_course_rink(path: Path) -> None:
 
 
 def _avoid_slow_software_paths(path: Path) -> None:
-    """On Mesa's CPU renderer, anisotropic filtering triples a frame's cost and compute shaders add 60% to `hd`."""
-    rules = "".join(
-        f'<card contains="llvmpipe" disable="{slow}"/>' for slow in ("TextureFilterAnisotropic", "ComputeShader")
-    )
+    rules = "".join(f'<card contains="llvmpipe" disable="{feature}"/>' for feature in _OFF_ON_A_CPU)
     end = "</graphical-restrictions>"
     path.write_text(path.read_text().replace(end, rules + end))  # the file is not well-formed XML

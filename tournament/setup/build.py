@@ -23,6 +23,7 @@ SOURCE_SHA256 = "5cb95ef2a62f69fd95893a7a2eda032f4400faae6fd602d37ddcd36d0a1dfbd
 PIP = [sys.executable, "-m", "pip"]
 PIP_REMEDY = "Check that pip can reach its package index."
 
+_FLAGS = "-O1 -DNDEBUG -w -fvisibility=hidden"  # hidden symbols are called directly, and can be inlined
 # Parsing these once, not in each of 200 files, is most of the saving over the published build.
 _PRECOMPILED_HEADERS = """
 target_precompile_headers(stk PRIVATE <algorithm> <functional> <map> <memory> <sstream> <string> <unordered_map>
@@ -58,8 +59,8 @@ def _build(output: Path, scratch: Path) -> None:
     recipe.write_text(text + _PRECOMPILED_HEADERS)
     settings = {
         "CMAKE_BUILD_TYPE": "Release",
-        "CMAKE_C_FLAGS_RELEASE": "-O1 -DNDEBUG -w",
-        "CMAKE_CXX_FLAGS_RELEASE": "-O1 -DNDEBUG -w -include cstdint",
+        "CMAKE_C_FLAGS_RELEASE": _FLAGS,
+        "CMAKE_CXX_FLAGS_RELEASE": f"{_FLAGS} -include cstdint",
         "CMAKE_INTERPROCEDURAL_OPTIMIZATION": "OFF",
         "CMAKE_POLICY_VERSION_MINIMUM": "3.5",
         "PYSTK_VERSION": VERSION,

@@ -35,9 +35,8 @@ def _truth(frame: dict[str, Any]) -> np.ndarray:
 def _table(encode: Encode, looks: tuple[Frames, Frames]) -> tuple[np.ndarray, np.ndarray]:
     features: list[np.ndarray] = []
     truths: list[np.ndarray] = []
-    for look in (frames.thinned(_MOST_FRAMES) for frames in looks):
-        for start in range(0, len(look), _BATCH):
-            batch = [look[index] for index in range(start, min(start + _BATCH, len(look)))]
+    for look in looks:
+        for batch in look.thinned(_MOST_FRAMES).batches(_BATCH):
             features.append(encode(np.stack([view(decode_image(frame)) for frame in batch])))
             truths += map(_truth, batch)
     return np.concatenate(features), np.array(truths)

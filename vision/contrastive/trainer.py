@@ -21,7 +21,7 @@ from data.weights import save_weights, weights_file
 from vision.contrastive import probes
 from vision.contrastive.model import Embedder, contrastive_loss
 from vision.contrastive.views import Pairs
-from vision.training.checkpoints import load_checkpoint, save_checkpoint
+from vision.training.checkpoints import arrays_of, load_checkpoint, save_checkpoint
 from vision.training.hardware import best_device, share_cores
 from vision.training.optimiser import Optimiser
 from vision.training.starts import ENCODER
@@ -39,9 +39,8 @@ class Recipe(NamedTuple):
 class Pretrainer:
     def __init__(self, recipe: Recipe, episodes: Sequence[Episode], run: Path) -> None:
         self._recipe, self._run, self._device = recipe, run, best_device()
-        paired_looks(episodes)
-        if len({episode.key for episode in episodes}) < 3:
-            raise UserError("Pre-training holds whole episodes out, so it needs over 800 frames of groups.")
+        if len({episode.key for episode in episodes}) < 3:  # whole episodes are held out
+            raise UserError("Pre-training needs over 800 frames from `python -m tournament.collect groups`.")
         self._spent = split(episodes).spent
         self._train, self._test = (
             paired_looks([episode for episode in episodes if (episode.key in self._spent) == learned])
@@ -92,8 +91,8 @@ class Pretrainer:
                 state = {"network": self._model.state_dict(), "optimiser": self._optimiser.state_dict()}
                 save_checkpoint(run, state | {"untrained": self._untrained, "history": self._history})
                 print(f"epoch {epoch + 1}/{recipe.epochs}  loss {loss:.3f}", flush=True)
-        arrays = {name: tensor.cpu().numpy() for name, tensor in self._model.encoder.state_dict().items()}
-        save_weights(weights_file(run, ENCODER), ENCODER, {"preset": recipe.encoder, "spent": self._spent}, arrays)
+        about = {"preset": recipe.encoder, "spent": self._spent}
+        save_weights(weights_file(run, ENCODER), ENCODER, about, arrays_of(self._model.encoder))
         probes.plot_similarities(self._history, recipe.method, run / "similarities.png")
         trained = self._probe()
         write_json(run / "probes.json", {"version": 1, "untrained": self._untrained, "trained": trained})

@@ -1,4 +1,4 @@
-"""What a training run needs in order to resume."""
+"""What a training run saves."""
 
 from __future__ import annotations
 
@@ -12,6 +12,10 @@ from data.errors import UserError
 from data.files import atomic_write, check_version
 
 _NAME, _VERSION = "checkpoint.pt", 1
+
+
+def arrays_of(module: torch.nn.Module) -> dict[str, Any]:
+    return {name: tensor.cpu().numpy() for name, tensor in module.state_dict().items()}
 
 
 def save_checkpoint(run: Path, state: dict[str, Any]) -> None:

@@ -22,14 +22,14 @@ from vision.detector import KIND, Detections
 from vision.heads.pucknet import RefinedHead
 from vision.metrics import Evaluation
 from vision.network import PRESETS, PuckNet
-from vision.training.checkpoints import load_checkpoint, save_checkpoint
+from vision.training.checkpoints import arrays_of, load_checkpoint, save_checkpoint
 from vision.training.hardware import autocast, best_device, share_cores
 from vision.training.losses import LOSSES, badness
 from vision.training.optimiser import Optimiser
-from vision.training.samples import CROP, FULL, Sample, Samples, stack
+from vision.training.samples import CROPS, FULL, Sample, Samples, stack
 from vision.training.starts import start_from
 
-_FULL_FRAME_SHARE = 0.35  # a refined network learns from crops, which are five times cheaper, until these last epochs
+_FULL_FRAME_SHARE = 0.35  # a refined network learns from crops until these last epochs
 _FRAMES_A_BATCH = 16
 _DIFFICULTY = (1.0, 8.0)  # the hardest frames are drawn eight times as often as easy ones
 _MOST_VALIDATED = 4000  # frames an epoch
@@ -39,6 +39,7 @@ _ONE_SIGMA = 68.27  # percent
 class Recipe(NamedTuple):
     preset: str
     head: str
+    crop: str
     epochs: int
     rate: float
     l2: float
@@ -122,7 +123,6 @@ class Trainer:
     def _export(self, evaluation: Evaluation) -> None:
         errors = evaluation.standard_errors()
         calibration = np.percentile(errors, _ONE_SIGMA, axis=1).tolist() if errors.size else [1.0, 1.0]
-        arrays = {name: tensor.cpu().numpy() for name, tensor in self._network.state_dict().items()}
         about = {
             "preset": self._recipe.preset,
             "head": self._recipe.head,
@@ -130,7 +130,7 @@ class Trainer:
             "caution": evaluation.caution() if self._refined else 0.0,
             "spent": self._spent,
         }
-        save_weights(weights_file(self._run, KIND), KIND, about, arrays)
+        save_weights(weights_file(self._run, KIND), KIND, about, arrays_of(self._network))
 
     def _validate(self, curves: SummaryWriter) -> str:
         """Keeps the weights if they are the best so far."""
@@ -158,7 +158,7 @@ class Trainer:
                 if recipe.patience and self._epoch - self._best_epoch >= recipe.patience:
                     print(f"Stopped early: no gain in {recipe.patience} epochs.")
                     break
-                figures = self._train_epoch(CROP if self._epoch < crop_epochs else FULL)
+                figures = self._train_epoch(CROPS[recipe.crop] if self._epoch < crop_epochs else FULL)
                 self._epoch += 1
                 for name, value in figures.items():
                     curves.add_scalar(name, value, self._epoch)
