@@ -60,11 +60,12 @@ def rendered(bench: Bench) -> Iterator[Row]:
 
 
 def graphics(bench: Bench) -> Iterator[Row]:
-    lit, hd = (
-        1000 * (bench.engine(10 * steps, look, cores=1) - bench.engine(steps, look, cores=1)) / (9 * steps)
-        for look, steps in (("lit", 30), ("hd", 3))
-    )
-    yield Row("a step in lit, four cameras, one core", "ms", lit, "our hd", hd)
+    for cores in (1, 2):
+        lit, hd = (
+            1000 * (bench.engine(10 * steps, look, cores) - bench.engine(steps, look, cores)) / (9 * steps)
+            for look, steps in (("lit", 30), ("hd", 3))
+        )
+        yield Row(f"a step in lit, four cameras, cores: {cores}", "ms", lit, "our hd", hd)
 
 
 def video_and_replay(bench: Bench) -> Iterator[Row]:

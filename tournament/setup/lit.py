@@ -8,6 +8,7 @@ from pathlib import Path
 # The reflection probe, the glow of lamps (the rink has none), and the two passes that `_LIGHTING` replaces.
 _UNUSED = ("importance_sampling_specular.frag", "gaussian6[hv].*", "degraded_ibl.frag", "sunlight.frag")
 _PIXEL_FOR_PIXEL = ("combine_diffuse_color.frag", "tonemap.frag", "passthrough.frag")
+_SURFACES = ("sp_normal_map.frag", "sp_solid.frag", "sp_alpha_test.frag", "sp_transparent.frag")
 # Every full-screen pass shares this stage. A pass that sets `skipped` gets a triangle of no size.
 _WHOLE_SCREEN = """
 uniform bool skipped;
@@ -89,9 +90,10 @@ def trim_for_lit(shaders: Path) -> None:
     for name in _PIXEL_FOR_PIXEL:
         _rewrite(shaders / name, (r"texture\((\w+), (?:uv|tc)\)", r"texelFetch(\1, ivec2(gl_FragCoord.xy), 0)"))
     _rewrite(shaders / "tonemap.frag", (r"pow\(vignette, 0.8\)", "0.2 + 0.8 * vignette"))
-    _rewrite(
-        shaders / "sp_normal_map.frag",
-        (r"void main", _CHEAP_SAMPLING + r"\g<0>"),
-        (r"sampleTextureLayer0\(uv\)", "textureLod(tex_layer_0, uv, float(levelOf(tex_layer_0, uv)))"),
-        (r"sampleTextureLayer([23])\(", r"nearestTexel(tex_layer_\1, "),
-    )
+    for name in _SURFACES:
+        _rewrite(
+            shaders / name,
+            (r"void main", _CHEAP_SAMPLING + r"\g<0>"),
+            (r"sampleTextureLayer0\(uv\)", "textureLod(tex_layer_0, uv, float(levelOf(tex_layer_0, uv)))"),
+            (r"sampleTextureLayer([23])\(", r"nearestTexel(tex_layer_\1, "),
+        )
