@@ -4,7 +4,7 @@ import sys
 import venv
 
 import pytest
-from conftest import ENVIRONMENT
+from conftest import ENVIRONMENT, ROOT
 
 from data.errors import UserError
 from tournament.setup import cache, system
@@ -33,6 +33,24 @@ def test_an_interrupted_entry_leaves_nothing_and_is_made_once(tmp_path, monkeypa
     entry = cache.cached("entry", lambda output, scratch: (output / "whole").touch())
     assert [path.name for path in cache.cached("entry", interrupted).iterdir()] == ["whole"]
     assert entry.name == "entry"
+
+
+def test_a_killed_set_up_and_its_surviving_child_cannot_spoil_the_next(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    child = "kill -9 $PPID; read go; touch $0/late; echo done"
+    make = f"lambda output, _: subprocess.run(['sh', '-c', {child!r}, output])"
+    script = f"import subprocess; from tournament.setup.cache import cached; cached('entry', {make})"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT, **pipes) as killed:
+        assert killed.wait() == -9
+
+        def while_the_child_writes(output, scratch):
+            assert killed.communicate("go\n")[0] == "done\n"
+            (output / "whole").touch()
+
+        entry = cache.cached("entry", while_the_child_writes)
+    assert [path.name for path in entry.iterdir()] == ["whole"]
+    assert [path for path in cache.cache_root().iterdir() if path.is_dir()] == [entry]
 
 
 def test_a_user_who_is_not_root_is_given_the_one_command(monkeypatch):

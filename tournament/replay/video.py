@@ -16,6 +16,7 @@ from tournament.processes import describe_exit
 from tournament.replay.drawing import draw_scene
 from tournament.replay.scenes import scene_of
 
+_STRIP_ROWS = 50  # a whole frame's bytes would be fresh pages each time, which cost more than drawing it
 _H264 = ["-c:v", "libx264", "-preset", "veryfast", "-crf", "25", "-pix_fmt", "yuv420p"]
 # A palette for each frame lets ffmpeg stream, where one for the whole clip would hold it all in memory.
 _GIF_FILTER = (
@@ -28,7 +29,8 @@ def _start_encoder(path: Path, size: tuple[int, int]) -> subprocess.Popen[bytes]
     path.write_bytes(b"")  # a clearer error than ffmpeg's, if it cannot be written
     source = f"-f rawvideo -pix_fmt rgb24 -s {size[0]}x{size[1]} -r {1 / STEP_SECONDS} -i -".split()
     command = [get_ffmpeg_exe(), "-y", "-v", "error", *source, *ENCODINGS[path.suffix.lower()], path.resolve()]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)  # out of Ctrl-C's reach
+    # Out of Ctrl-C's reach, and with room in the pipe for a frame, so that drawing and encoding overlap.
+    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, pipesize=2**20)
 
 
 @contextmanager
@@ -45,7 +47,9 @@ def video_writer(path: Path) -> Iterator[Callable[[dict[str, Any]], None]]:
         image = draw_scene(scene_of(frame))
         if encoder is None:
             encoder, size = _start_encoder(path, image.size), image.size
-        encoder.stdin.write(image.resize(size).tobytes())
+        image = image if image.size == size else image.resize(size)
+        for top in range(0, image.height, _STRIP_ROWS):
+            encoder.stdin.write(image.crop((0, top, image.width, min(top + _STRIP_ROWS, image.height))).tobytes())
 
     try:
         yield write

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 from platformdirs import user_cache_path
@@ -22,16 +23,15 @@ def cached(name: str, make: Callable[[Path, Path], None]) -> Path:
     entry = cache_root() / name
     with FileLock(cache_root() / f"{name}.lock"):
         if not entry.exists():
-            work = cache_root() / f"{name}.partial"
-            shutil.rmtree(work, ignore_errors=True)  # left by a killed set-up
-            output, scratch = work / "output", work / "scratch"
-            output.mkdir(parents=True)
-            scratch.mkdir()
-            try:
+            for leftover in cache_root().glob(f"{name}.*.partial"):
+                shutil.rmtree(leftover, ignore_errors=True)
+            # Under a new name, because a killed set-up's compilers may still be writing to its folder.
+            with TemporaryDirectory(".partial", f"{name}.", cache_root(), ignore_cleanup_errors=True) as work:
+                output, scratch = Path(work, "output"), Path(work, "scratch")
+                output.mkdir()
+                scratch.mkdir()
                 make(output, scratch)
                 output.rename(entry)
-            finally:
-                shutil.rmtree(work, ignore_errors=True)
     return entry
 
 
