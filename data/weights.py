@@ -25,6 +25,8 @@ def load_weights(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, np.nd
     try:
         with np.load(path) as archive:
             arrays = dict(archive)
+        if "about" not in arrays:
+            raise ValueError("this kit did not write it")
         about = json.loads(str(arrays.pop("about")))
     except Exception as error:  # damaged bytes can raise almost anything
         raise UserError(f"{path} is not a trained {kind}: {error}") from None

@@ -12,7 +12,7 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.evaluation import evaluate_policy
 from stable_baselines3.common.monitor import Monitor
 
-from data.weights import save_weights
+from agents.driver.policy import save_policy
 from tournament.environment.hockey import HockeyEnv
 
 
@@ -54,12 +54,7 @@ def main() -> None:
     after, _ = evaluate_policy(model, env, 50, deterministic=False)
     print(f"Goals an episode: {before:.2f} before training, {after:.2f} after.")
     layers = [*model.policy.mlp_extractor.policy_net[::2], model.policy.action_net]
-    arrays = {
-        f"{name}{index}": value.numpy()
-        for index, layer in enumerate(layers)
-        for name, value in layer.state_dict().items()
-    }
-    save_weights(options.output, "policy", {"sight": "truth"}, arrays)
+    save_policy(options.output, [(layer.weight.detach(), layer.bias.detach()) for layer in layers], "relu")
     print(f"Play it: python -m tournament.runner state_agent:{options.output} AI")
 
 

@@ -10,8 +10,11 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLES = [code for page in PAGES for code in re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)]
 
 
-@pytest.mark.parametrize("code", EXAMPLES, ids=lambda code: code.split()[1])
+@pytest.mark.parametrize(
+    "code", [code for code in EXAMPLES if "class Team" not in code], ids=lambda code: code.split()[1]
+)
 def test_python_examples_run(code, frames):
+    """test_environment plays the example of a team."""
     names = {}
     exec(code.replace("runs/mine", str(frames)), names)
     assert "label" in names or "rewards" in names  # its loop ran

@@ -1,13 +1,17 @@
+import re
 import subprocess
 import sys
 from contextlib import closing
 
+import numpy as np
 import pytest
+import torch
 from conftest import ENVIRONMENT, ROOT
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from agents.driver.moves import MOVES
-from agents.driver.policy import Policy
+from agents.driver.policy import Policy, save_policy
+from data.recordings import read_recording
 from tournament.environment.hockey import HockeyEnv
 
 VARIANTS = [{}, {"against_ai": True}, {"drill": "wall"}, {"observation": "pixels", "graphics": "fast", "team_size": 1}]
@@ -45,8 +49,39 @@ def test_an_undefended_shot_is_a_goal_against():
 def test_mistakes_are_named():
     with pytest.raises(ValueError, match="drill must be one of"):
         HockeyEnv(drill="penalty")
-    with closing(HockeyEnv()) as env, pytest.raises(ValueError, match="After reset"):
-        env.step({})
+    with closing(HockeyEnv(team_size=1)) as env:
+        with pytest.raises(ValueError, match="Call reset"):
+            env.step({})
+        env.reset()
+        assert env.step({"red_0": torch.tensor(3), "blue_0": np.int64(0)})[1] == {"red_0": 0, "blue_0": 0}
+        for wrong in ({"blue_0": 14}, {"blue_0": 2.7}, {"blu_0": 1}):
+            with pytest.raises(ValueError, match="blue_0 needs"):
+                env.step({"red_0": 0, **wrong})
+
+
+def test_a_saved_network_gives_torchs_answers(tmp_path):
+    network = torch.nn.Sequential(torch.nn.Linear(80, 9), torch.nn.Tanh(), torch.nn.Linear(9, 14)).requires_grad_(False)
+    save_policy(tmp_path / "tanh.npz", [(layer.weight, layer.bias) for layer in network[::2]], "tanh")
+    inputs = torch.linspace(-3, 3, 160).view(2, 80)
+    assert Policy(tmp_path / "tanh.npz")(inputs.numpy()) == pytest.approx(network(inputs).numpy(), abs=1e-5)
+
+
+@pytest.mark.parametrize("weight", [np.full((14, 80), np.nan), np.ones((5, 80)), np.ones((14, 79))])
+def test_a_network_that_cannot_drive_is_refused_before_the_match(cli, tmp_path, weight):
+    save_policy(tmp_path / "bad.npz", [(weight, np.zeros(len(weight)))], "relu")
+    assert "80 inputs to 14 moves" in cli("tournament.runner", "state_agent:bad.npz", "AI", status=1).stderr
+
+
+def test_the_documented_team_drives_with_any_function(cli, tmp_path):
+    (code,) = re.findall(r"```python\n(# my_team.*?)```", (ROOT / "docs/selfplay.md").read_text(), re.DOTALL)
+    (tmp_path / "my_team").mkdir()
+    (tmp_path / "my_team/__init__.py").write_text(code)
+    network = torch.nn.Sequential(torch.nn.LayerNorm(80), torch.nn.Linear(80, 14)).requires_grad_(False)
+    network[1].bias[MOVES.index({"brake": True, "steer": 0.0})] = 100
+    torch.save(network.state_dict(), tmp_path / "my_team/weights.pt")
+    cli("tournament.bundle", "my_team", "-o", "mine.zip")
+    assert "forfeits" not in cli("tournament.runner", "mine.zip", "AI", "-f", 5, "-s", "match.pkl").stderr
+    assert [frame["actions"][2]["brake"] for frame in read_recording(tmp_path / "match.pkl")] == [True] * 5
 
 
 def test_the_example_trains_a_team_that_plays(cli, tmp_path):

@@ -81,17 +81,20 @@ def _own_traceback(error: BaseException) -> str:
     return "".join(summary.format()).rstrip()
 
 
+def _reply(target: object, method: str, arguments: tuple[Any, ...]) -> tuple[str, Any]:
+    try:
+        return "ok", getattr(target, method)(*arguments)
+    except ChildFailure as failure:
+        return failure.status, str(failure)
+    except BaseException as error:  # sys.exit() included
+        return "crashed", _own_traceback(error)
+
+
 def serve(descriptor: int, module: str, name: str) -> None:
     die_with_parent()
     os.set_inheritable(descriptor, False)
     channel, target = socket.socket(fileno=descriptor), getattr(importlib.import_module(module), name)()
     requests = channel.makefile("rb")
-    while requests.peek(1):
-        method, arguments = pickle.load(requests)
-        try:
-            reply = ("ok", getattr(target, method)(*arguments))
-        except ChildFailure as failure:
-            reply = (failure.status, str(failure))
-        except BaseException as error:  # sys.exit() included
-            reply = ("crashed", _own_traceback(error))
-        channel.sendall(pickle.dumps(reply))
+    with contextlib.suppress(ConnectionError, EOFError):  # the parent has gone
+        while True:
+            channel.sendall(pickle.dumps(_reply(target, *pickle.load(requests))))

@@ -7,9 +7,11 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from agents.driver.driver import Driver
 from agents.driver.moves import MOVES
-from agents.driver.policy import Policy
+from agents.driver.policy import Policy, Preferences
 from agents.roles.learned import LEARNED
 from agents.roles.machine import Role
 from agents.roles.squad import Squad
@@ -69,8 +71,8 @@ class KnowingTeam(SquadTeam):
 
 
 class LearnedTeam(SquadTeam):
-    def __init__(self, policy: Path) -> None:
-        self._policy = Policy(policy)
+    def __init__(self, policy: Path | Preferences) -> None:
+        self._policy = policy if callable(policy) else Policy(policy)
 
     def new_match(self, team: int, num_players: int) -> list[str]:
         self._driver = Driver(1, num_players)
@@ -80,7 +82,7 @@ class LearnedTeam(SquadTeam):
         if self._squad.restarted:
             self._driver.reset(slice(None))
         preferences = self._policy(self._driver.observe(own, opponents, puck)[0])
-        moves = self._driver.commit(preferences.argmax(-1)[None])
+        moves = self._driver.commit(np.argmax(preferences, -1)[None])
         for now, move, is_chaser in zip(self._squad.situations, moves[0].tolist(), self._driver.is_chaser[0].tolist()):
             now.advice, now.is_chaser = dict(MOVES[move]), is_chaser
         return super()._decide(own, opponents, puck)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import operator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -23,6 +25,13 @@ from tournament.match import Rules
 
 _COLOURS = ("red", "blue")
 _CALL_SECONDS = 120
+
+
+def _move(actions: dict[str, Any], agent: str) -> int:
+    with suppress(TypeError):
+        if 0 <= (move := operator.index(actions.get(agent, ""))) < len(MOVES):
+            return move
+    raise ValueError(f"{agent} needs a whole number from 0 to {len(MOVES) - 1}, not {actions.get(agent)!r}.")
 
 
 class HockeyEnv(ParallelEnv):
@@ -53,6 +62,8 @@ class HockeyEnv(ParallelEnv):
         for name, value, allowed in choices:
             if value not in allowed:
                 raise ValueError(f"{name} must be one of {allowed}, not {value!r}")
+        if max_steps < 1:
+            raise ValueError(f"max_steps must be at least 1, not {max_steps!r}")
         load_pystk()
         self._pixels, self._drill, self._against_ai = observation == "pixels", drill, against_ai
         self._team_size, self._max_steps = team_size, max_steps
@@ -104,25 +115,26 @@ class HockeyEnv(ParallelEnv):
 
     def _observe(self, snapshot: Snapshot, images: list[np.ndarray]) -> tuple[dict[str, Any], dict[str, Any]]:
         states, soccer = (snapshot.team_state(0), snapshot.team_state(1)), snapshot.soccer_state()
-        infos = {agent: {"player_state": states[player % 2][player // 2]} for agent, player in self._players.items()}
+        infos = {
+            agent: {"player_state": states[player % 2][player // 2], "soccer_state": soccer}
+            for agent, player in self._players.items()
+        }
         if self._pixels:
             return dict(zip(self._players, images)), infos
         inputs = []
         for team, driver, puck in zip(self._teams, self._drivers, self._pucks):
             own, others = (read_karts(states[side], side_sign(team)) for side in (team, 1 - team))
             inputs.append(driver.observe(own, others, puck.update(soccer))[0])
-        for info in infos.values():
-            info["soccer_state"] = soccer
         return {agent: inputs[player % 2][player // 2] for agent, player in self._players.items()}, infos
 
     def _controls(self, actions: dict[str, Any]) -> list[Controls]:
-        if not self.agents or not all(self.action_space(agent).contains(actions.get(agent)) for agent in self.agents):
-            raise ValueError(
-                f"After reset, step needs an action from 0 to {len(MOVES) - 1} for each of {self.possible_agents}."
-            )
+        if not self.agents:
+            raise ValueError("No episode is running. Call reset first.")
         controls = [Controls()] * (2 * self._team_size)
         for team, driver in zip(self._teams, self._drivers):
-            chosen = np.array([[actions[agent] for agent, player in self._players.items() if player % 2 == team]])
+            chosen = np.array(
+                [[_move(actions, agent) for agent, player in self._players.items() if player % 2 == team]]
+            )
             controls[team::2] = [
                 Controls(**MOVES[move]) for move in (chosen if self._pixels else driver.commit(chosen))[0]
             ]

@@ -5,14 +5,12 @@ from __future__ import annotations
 from itertools import pairwise
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import nn
 
 from agents.driver.features import SIZE
 from agents.driver.moves import MOVES
-from agents.driver.policy import KIND
-from data.weights import save_weights
+from agents.driver.policy import save_policy
 from vision.training.hardware import autocast
 
 
@@ -52,10 +50,9 @@ def sample(logits: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     return outputs, log_chances.gather(0, outputs[None])[0]
 
 
+@torch.no_grad()
 def export(actor: Network, path: Path, sight: str) -> None:
-    arrays = {}
-    for index, layer in enumerate(actor.linears):
-        weight = layer.weight * actor.visible if index == 0 else layer.weight
-        arrays[f"weight{index}"] = weight.detach().cpu().numpy().astype(np.float16)
-        arrays[f"bias{index}"] = layer.bias.detach().cpu().numpy()
-    save_weights(path, KIND, {"sight": sight}, arrays)
+    weights, biases = [layer.weight for layer in actor.linears], [layer.bias for layer in actor.linears]
+    weights[0] = weights[0] * actor.visible
+    layers = [(weight.half().cpu(), bias.detach().cpu()) for weight, bias in zip(weights, biases)]
+    save_policy(path, layers, "relu", sight)

@@ -79,6 +79,7 @@ def find_team(text: str, model: Path | None = None) -> Source:
         options: list[tuple[str, Path | str]] = []
         if run and "policy" in accepted:
             options.append(("policy", _weights(Path(run), policy.KIND)))
+            policy.Policy(Path(run))  # checks its shapes
         elif run and "kart" in accepted:
             options.append(("kart", run))
         elif run:
