@@ -53,7 +53,7 @@ def main() -> None:
     model.learn(options.steps)
     after, _ = evaluate_policy(model, env, 50, deterministic=False)
     print(f"Goals an episode: {before:.2f} before training, {after:.2f} after.")
-    layers = [*model.policy.mlp_extractor.policy_net[::2], model.policy.action_net]
+    layers: Any = [*model.policy.mlp_extractor.policy_net[::2], model.policy.action_net]
     save_policy(options.output, [(layer.weight.detach(), layer.bias.detach()) for layer in layers], "relu")
     print(f"Play it: python -m tournament.runner state_agent:{options.output} AI")
 

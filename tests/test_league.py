@@ -24,16 +24,23 @@ from tournament.teams.sources import find_team
 
 def test_a_folder_of_zips_gives_a_table_in_which_names_stay_text(cli, tmp_path):
     (tmp_path / "class").mkdir()
-    for name, act in (("=1+1", "return []"), ("<b>bold", "raise ValueError('<script>')")):
+    for name, act in (("=1+1", "print('chatter')"), ("<b>bold", "raise ValueError('<script>')")):
         write_agent(tmp_path / name / "state_agent", act)
         shutil.make_archive(tmp_path / "class" / name, "zip", tmp_path / name)
     (tmp_path / "class" / "broken.zip").write_text("not a zip")
-    cli("tournament.league", "state_agent", "class", "--games", 2, "-f", 200, "--json", "league.json")
+    (tmp_path / "class" / "tom.tar.gz").touch()
+    told = cli("tournament.league", "state_agent", "class", "--games", 2, "-f", 200, "--json", "league.json").stderr
+    assert "tom.tar.gz" in told
+    assert told.count("ValueError: <script>") == 1
+    assert "chatter" not in told
     summary = json.loads((tmp_path / "league.json").read_text())
     table = {row["name"]: (row["wins"], row["losses"], row["forfeits"]) for row in summary["standings"]}
     assert list(table.items())[:2] == [("state_agent", (6, 0, 0)), ("=1+1", (4, 2, 0))]
     assert table["broken"] == (0, 6, 6)
     assert table["<b>bold"] == (2, 4, 4)  # against the broken zip it never has to act
+    idle = summary["standings"][1]
+    assert (idle["wins_by_forfeit"], idle["scored"]["value"]) == (4, 0)
+    assert [(problem["team"], problem["matches"]) for problem in summary["problems"]] == [("<b>bold", 4), ("broken", 6)]
     first, second = summary["matches"][:2]
     assert first["puck"] == second["puck"]
     assert first["teams"][0]["name"] == second["teams"][1]["name"]
@@ -138,14 +145,34 @@ def test_a_ray_cluster_gives_the_same_results(cli, tmp_path):
 
 
 def test_grade_marks_each_opponent(cli, tmp_path):
-    write_agent(tmp_path / "raises", "raise ValueError")
-    *_, idle, failed, total = cli(
-        "tournament.grade", "state_agent", "--opponents", "idle_agent", "raises"
+    idle, chaser, total = cli(
+        "tournament.grade", "state_agent", "--opponents", "idle_agent", "chaser_agent"
     ).stdout.splitlines()
     assert idle == f"idle_agent: 25 / 25  24 goals scored in 8 games ({'  '.join(['3:0'] * 8)})"
-    assert failed.startswith("raises: 0 / 25")
-    assert total == "total score 25 / 50"
+    assert chaser.startswith("chaser_agent: 25 / 25")
+    assert total == "total score 50 / 50"
     assert [course.mark(goals, 8) for goals in (0, 1, 4, 7, 20)] == [0, 3, 13, 22, 25]
+
+
+def test_grade_blames_the_team_that_failed(cli, tmp_path):
+    write_agent(tmp_path / "raises", "raise ValueError('mine')")
+    write_agent(tmp_path / "typo", top="import nothing_of_this_name")
+    assert "no fair mark" in cli("tournament.grade", "idle_agent", "--opponents", "raises", status=1).stderr
+    for agent, status, cause in (("raises", 0, "ValueError: mine"), ("typo", 1, "nothing_of_this_name")):
+        cli("tournament.grade", agent, "--opponents", "AI", "--json", "marks.json", status=status)
+        assert json.loads((tmp_path / "marks.json").read_text())["total"] == 0
+        assert cause in (tmp_path / "marks.json").read_text()
+
+
+def test_only_forfeits_are_played_again_once_a_package_is_installed(cli, tmp_path):
+    write_agent(tmp_path / "needy", top="import a_library")
+    league = ("tournament.league", "AI", "idle_agent", "needy", "--games", 2, "-f", 3, "--json", "league.json")
+    assert "needy forfeits" in cli(*league).stderr
+    assert "6 of 6 matches are already" in cli(*league).stderr
+    (tmp_path / "a_library.py").touch()
+    (tmp_path / "a_library-1.0.dist-info").mkdir()
+    assert "2 of 6 matches are already" in cli(*league).stderr
+    assert not json.loads((tmp_path / "league.json").read_text())["problems"]
 
 
 @pytest.mark.parametrize(("count", "total"), [(0, 5), (3, 8), (32, 32)])

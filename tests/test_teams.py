@@ -123,6 +123,12 @@ def test_zips_as_people_make_them(tmp_path, inside):
     assert play(archive)["teams"][0] | {"act_seconds": 0} == {"name": "my agent-v1.2", "status": "ok", "act_seconds": 0}
 
 
+def test_a_zip_inside_a_zip_plays(tmp_path):
+    write_agent(tmp_path / "tree" / "state_agent")
+    shutil.make_archive(tmp_path / "upload" / "inner", "zip", tmp_path / "tree")
+    assert play(shutil.make_archive(tmp_path / "outer", "zip", tmp_path / "upload"))["teams"][0]["status"] == "ok"
+
+
 @pytest.mark.parametrize("name", ["../escaped.py", "/escaped.py", "agent\\..\\..\\escaped.py", "agent/huge.bin"])
 def test_unsafe_zips_are_refused_before_anything_is_written(tmp_path, monkeypatch, name):
     monkeypatch.setattr(archives, "MOST_BYTES", 1000)

@@ -31,7 +31,7 @@ class ChildFailure(Exception):
 class Child:
     """Makes `module.name()` in a new process. Each `ask` must be followed by one `answer`."""
 
-    def __init__(self, module: str, name: str) -> None:
+    def __init__(self, module: str, name: str, quiet: bool = False) -> None:
         self._channel, theirs = socket.socketpair()
         self._replies = self._channel.makefile("rb")
         paths = [os.path.abspath(path) for path in sys.path]
@@ -41,7 +41,7 @@ class Child:
             self._process = subprocess.Popen(
                 [sys.executable, "-u", "-c", start],
                 stdin=subprocess.DEVNULL,
-                stdout=_STDERR,  # standard output carries results only
+                stdout=subprocess.DEVNULL if quiet else _STDERR,  # standard output carries results only
                 pass_fds=[theirs.fileno()],
                 env={"OMP_NUM_THREADS": "1", **os.environ},  # the other team and the engine need cores too
             )

@@ -27,8 +27,17 @@ def _mark_against(opponent: str, results: list[Any]) -> dict[str, Any]:
         raise UserError(f"The engine crashed in a match against {opponent}. Run the command again to retry it.")
     scores = [(result["score"][side], result["score"][1 - side]) for result, side in zip(results, _SIDES)]
     goals = sum(ours for ours, _ in scores)
-    if any(team["status"] != "ok" for result in results for team in result["teams"]):
-        return {"opponent": opponent, "points": 0, "scores": scores, "line": "a match failed"}
+    if any(result["teams"][1 - side]["status"] != "ok" for result, side in zip(results, _SIDES)):
+        raise UserError(f"The opponent {opponent} failed, so there can be no fair mark.")
+    for team in (result["teams"][side] for result, side in zip(results, _SIDES)):
+        if team["status"] != "ok":
+            return {
+                "opponent": opponent,
+                "points": 0,
+                "scores": scores,
+                "line": "a match failed",
+                "message": team["message"],
+            }
     line = f"{goals} goals scored in {len(scores)} games ({'  '.join(f'{ours}:{theirs}' for ours, theirs in scores)})"
     return {"opponent": opponent, "points": course.mark(goals, len(scores)), "scores": scores, "line": line}
 
@@ -48,7 +57,13 @@ def main() -> None:
     sources.add_model_option(parser)
     options = parser.parse_args()
     agent, *opponents = sources.find_teams([options.agent, *options.opponents], options.model)
-    agent_type = agent_type_of(agent)
+    most = course.POINTS * len(opponents)
+    try:
+        agent_type = agent_type_of(agent)
+    except UserError as error:
+        if options.json:
+            write_json(options.json, {"version": 1, "total": 0, "out_of": most, "opponents": [], "message": str(error)})
+        raise
     rules = Rules(
         graphics=options.graphics, act_timeout=options.act_timeout, time_budget=course.match_budget(agent_type)
     )
@@ -66,7 +81,7 @@ def main() -> None:
         for opponent in opponents:
             marks.append(_mark_against(opponent.name, list(islice(results, len(_SIDES)))))
             print("{opponent}: {points} / {most}  {line}".format(**marks[-1], most=course.POINTS), flush=True)
-    total, most = sum(mark["points"] for mark in marks), course.POINTS * len(marks)
+    total = sum(mark["points"] for mark in marks)
     if options.json:
         write_json(options.json, {"version": 1, "total": total, "out_of": most, "opponents": marks})
     print(f"total score {total} / {most}")

@@ -98,7 +98,7 @@ class Side:
         try:
             yield
         except ChildFailure as failure:
-            self.status, self.message = failure.status, str(failure)
+            self.status, self.message = failure.status, self.team.shorten_paths(str(failure))
             self.team.close()
 
     def summary(self) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import sys
 from collections import Counter
 from contextlib import closing
 from itertools import combinations
@@ -22,6 +23,8 @@ from tournament.match import Rules
 from tournament.teams import sources
 from tournament.teams.archives import is_litter
 
+_SETTINGS = ("games", "seed", "num_frames", "num_players", "max_score", "graphics", "act_timeout")
+
 
 def _entries(text: str) -> list[str]:
     """A folder of zips stands for every zip and agent's folder in it."""
@@ -31,7 +34,10 @@ def _entries(text: str) -> list[str]:
     inside = [path for path in sorted(folder.iterdir()) if not is_litter(path.name)]
     if not any(path.suffix.lower() == ".zip" for path in inside):
         return [text]
-    return [str(path) for path in inside if path.suffix.lower() == ".zip" or any(path.rglob("__init__.py"))]
+    entered = [path for path in inside if path.suffix.lower() == ".zip" or any(path.rglob("__init__.py"))]
+    if left_out := [path.name for path in inside if path not in entered]:
+        print(f"Not entered, as they are neither zips nor agents' folders: {', '.join(left_out)}", file=sys.stderr)
+    return [str(path) for path in entered]
 
 
 def _teams(options: argparse.Namespace) -> list[sources.Source]:
@@ -121,7 +127,8 @@ def main() -> None:
             if options.head_to_head and duel.settles(result):
                 break
     if standings.matches:
-        summary = standings.summary() | ({"stronger": duel.stronger} if options.head_to_head else {})
+        summary = standings.summary() | {"settings": {name: getattr(options, name) for name in _SETTINGS}}
+        summary |= {"stronger": duel.stronger} if options.head_to_head else {}
         reports.write_reports(summary, options.output)
         if options.json:
             write_json(options.json, summary)

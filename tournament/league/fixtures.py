@@ -32,7 +32,8 @@ def paired_fixtures(
 
 def _team(source: Source, is_twin: bool) -> RemoteTeam:
     key = source, is_twin
-    team = _loaded[key] = _loaded.pop(key) if key in _loaded else RemoteTeam(source)  # the most recent goes last
+    # The most recent goes last.
+    team = _loaded[key] = _loaded.pop(key) if key in _loaded else RemoteTeam(source, quiet=True)
     if len(_loaded) > _MOST_LOADED:
         _loaded.pop(next(iter(_loaded))).close()
     return team

@@ -15,7 +15,8 @@ from rich.text import Text
 
 from data.files import atomic_write
 
-_HEADINGS = ("Team", "Rating", "W", "D", "L", "Win rate", "Scored", "Conceded", "Per 1,200 steps", "Forfeits")
+_HEADINGS = ("Team", "Rating", "W", "D", "L", "Win rate", "Scored", "Conceded", "Per 1,200 steps", "Forfeits won, lost")
+_PROBLEM_COLUMNS = ("team", "matches", "message")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _STYLE = """body { font: 15px system-ui, sans-serif; margin: 2em; }
 table { border-collapse: collapse; margin-bottom: 1em; }
@@ -40,7 +41,7 @@ def _standing(row: dict[str, Any]) -> list[str]:
         *record,
         interval(row["win_rate"], ".0%"),
         *goals,
-        str(row["forfeits"]),
+        "{wins_by_forfeit}, {forfeits}".format(**row),
     ]
 
 
@@ -79,10 +80,10 @@ def _match(result: dict[str, Any]) -> dict[str, Any]:
     )
 
 
-def _write_csv(path: Path, rows: Sequence[dict[str, Any]]) -> None:
+def _write_csv(path: Path, rows: Sequence[dict[str, Any]], columns: Sequence[str] = ()) -> None:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(rows[0])
+    writer.writerow(columns or rows[0])
     for row in rows:  # the apostrophe stops a spreadsheet from running a name as a formula
         writer.writerow(
             f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell
@@ -97,7 +98,7 @@ def _cells(values: Iterable[Any], tag: str = "td") -> str:
     return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in shown)
 
 
-def _section(title: str, note: str, headings: Iterable[str], rows: Iterable[str], kind: str = "") -> str:
+def _section(title: str, note: str, headings: Iterable[Any], rows: Iterable[str], kind: str = "") -> str:
     body = "".join(f"<tr>{row}</tr>\n" for row in (_cells(headings, "th"), *rows))
     return f'<h2>{title}</h2><p>{note}</p><table class="{kind}">{body}</table>'
 
@@ -105,20 +106,21 @@ def _section(title: str, note: str, headings: Iterable[str], rows: Iterable[str]
 def _page(summary: dict[str, Any]) -> str:
     table, similarity, matches = summary["standings"], summary["similarity"], [*map(_match, summary["matches"])]
     shades = (
-        _cells([name])
+        _cells([f"{number}. {name}"])
         + "".join(
             f'<td style="background: hsl({25 if value > 0 else 215} 85% {100 - 35 * abs(value):.0f}%)">{value:.2f}</td>'
             for value in row
         )
-        for name, row in zip(similarity["teams"], similarity["cosine"])
+        for number, (name, row) in enumerate(zip(similarity["teams"], similarity["cosine"]), 1)
     )
-    teams = (team for result in summary["matches"] for team in result["teams"])
-    problems = {
-        (team["name"], text): None for team in teams for text in (team.get("message"), *team.get("notices", ())) if text
-    }
+    problems = [_cells(problem.values()) for problem in summary["problems"]]
+    settings = ", ".join(f"{name} {value}" for name, value in summary.get("settings", {}).items() if value is not None)
     sections = (
         _section(
-            "Standings", "Goals are per match. Intervals are 95%.", _HEADINGS, (_cells(_standing(row)) for row in table)
+            "Standings",
+            "Goals are per match, without forfeits. Intervals are 95%.",
+            _HEADINGS,
+            (_cells(_standing(row)) for row in table),
         ),
         _section(
             "Statistics",
@@ -130,12 +132,10 @@ def _page(summary: dict[str, Any]) -> str:
         _section(
             "Playing styles",
             "Cosine similarity of those statistics, each standardised over the teams.",
-            ["", *similarity["teams"]],
+            ["", *range(1, len(similarity["teams"]) + 1)],
             shades,
         ),
-        _section("Problems", "Forfeits and notices.", ["Team", "Message"], map(_cells, problems), "wide")
-        if problems
-        else "",
+        _section("Problems", "Forfeits and notices.", _PROBLEM_COLUMNS, problems, "wide") if problems else "",
         _section(
             "Matches",
             "Each start is played from both sides.",
@@ -144,11 +144,12 @@ def _page(summary: dict[str, Any]) -> str:
         ),
     )
     head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>League</title><style>{_STYLE}</style>'
-    return f"{head}<h1>League</h1>{''.join(sections)}"
+    return f"{head}<h1>League</h1><p>{settings}</p>{''.join(sections)}"
 
 
 def write_reports(summary: dict[str, Any], folder: Path) -> None:
     _write_csv(folder / "standings.csv", [*map(_flatten, summary["standings"])])
     _write_csv(folder / "matches.csv", [*map(_match, summary["matches"])])
+    _write_csv(folder / "problems.csv", summary["problems"], _PROBLEM_COLUMNS)
     with atomic_write(folder / "report.html") as file:
         file.write(_page(summary).encode(errors="replace"))

@@ -57,13 +57,20 @@ def _keys(database: sqlite3.Connection, fixtures: Sequence[Fixture]) -> list[str
     return [hashlib.sha256(text.encode()).hexdigest()[:24] for text in described]
 
 
+def _installed_packages() -> str:
+    names = sorted(path.name for folder in set(sys.path) for path in Path(folder).glob("*.dist-info"))
+    return hashlib.sha256(repr(names).encode()).hexdigest()[:12]
+
+
 def results_of(
     fixtures: Sequence[Fixture], folder: Path, workers: int, ray_address: str | None = None
 ) -> Generator[dict[str, Any] | None, None, None]:
     """Each fixture's result, in order, from `folder` or by playing it. It is None where the engine crashed."""
     with _database(folder) as database:
         keys = _keys(database, fixtures)
-        saved = {key for (key,) in database.execute("SELECT key FROM matches")}
+        # A team may fail for want of a package, so a forfeit counts only while the same ones are installed.
+        packages = _installed_packages()
+        saved = {key.removesuffix(packages) for (key,) in database.execute("SELECT key FROM matches")}
         missing = {fixture: key for fixture, key in zip(fixtures, keys) if key not in saved}
         if len(missing) < len(fixtures):
             print(
@@ -84,9 +91,13 @@ def results_of(
                             file=sys.stderr,
                         )
                     else:
+                        if any(team["status"] != "ok" for team in outcome["teams"]):
+                            finished_key += packages
                         database.execute("INSERT INTO matches VALUES (?, ?)", (finished_key, json.dumps(outcome)))
                     advance(1)
-                row = database.execute("SELECT result FROM matches WHERE key = ?", (key,)).fetchone()
+                row = database.execute(
+                    "SELECT result FROM matches WHERE key IN (?, ?)", (key, key + packages)
+                ).fetchone()
                 result = json.loads(row[0]) if row else None
                 for line in complaints(result) if result else ():
                     if line not in told:

@@ -20,6 +20,7 @@ STYLE = {
     "stuck": ("stuck_steps", "kart_steps"),
     **{action: (action, "kart_steps") for action in ACTIONS},
 }
+_COUNTS = ("matches", "wins", "draws", "losses", "forfeits", "wins_by_forfeit", "goals_for", "goals_against")
 
 
 def outcome(result: dict[str, Any], side: int) -> str:
@@ -37,9 +38,9 @@ class Standings:
         self.matches: list[dict[str, Any]] = []
         self._totals: dict[str, Counter[str]] = defaultdict(Counter)
         self._points: dict[tuple[str, str], float] = defaultdict(float)
-        # For a team, opponent and start: matches, goals for and against, then steps and goals without forfeits.
+        # For a team, opponent and start, without forfeits: matches, steps, and goals for and against.
         self._pairs: dict[str, dict[tuple[str, int], np.ndarray]] = defaultdict(
-            lambda: defaultdict(lambda: np.zeros(5))
+            lambda: defaultdict(lambda: np.zeros(4))
         )
 
     def add(self, result: dict[str, Any]) -> None:
@@ -54,6 +55,7 @@ class Standings:
                     "matches": 1,
                     ending: 1,
                     "forfeits": team["status"] != "ok",
+                    "wins_by_forfeit": ending == "wins" and not played,
                     "goals_for": scored,
                     "goals_against": conceded,
                 }
@@ -61,22 +63,13 @@ class Standings:
             if played:
                 totals.update({"played": 1, "steps": result["steps"], "act_ms": 1000 * team["act_seconds"], **tracked})
             self._points[name, opponent] += {"wins": 1, "draws": 0.5, "losses": 0}[ending]
-            self._pairs[name][opponent, result["start"]] += (
-                1,
-                scored,
-                conceded,
-                played * result["steps"],
-                played * scored,
-            )
+            self._pairs[name][opponent, result["start"]] += played * np.array([1, result["steps"], scored, conceded])
         self.matches.append(result)
 
     def _row(self, name: str, rating: statistics.Estimate) -> dict[str, Any]:
         totals = self._totals[name]
-        matches, scored, conceded, steps, earned = np.array(list(self._pairs[name].values())).T
-        counts = {
-            key: int(totals[key])
-            for key in ("matches", "wins", "draws", "losses", "forfeits", "goals_for", "goals_against")
-        }
+        matches, steps, scored, conceded = np.array(list(self._pairs[name].values())).T
+        counts = {key: int(totals[key]) for key in _COUNTS}
         estimates = {
             "rating": rating,
             **{
@@ -85,9 +78,9 @@ class Standings:
             },
             "scored": statistics.ratio(scored, matches),
             "conceded": statistics.ratio(conceded, matches),
-            "scored_per_1200": statistics.ratio(1200 * earned, steps),
+            "scored_per_1200": statistics.ratio(1200 * scored, steps),
         }
-        ratios = STYLE | {"act_ms": ("act_ms", "steps")}
+        ratios = {"act_ms": ("act_ms", "steps")} | STYLE
         style = {key: totals[top] / totals[bottom] if totals[bottom] else None for key, (top, bottom) in ratios.items()}
         return {"name": name, **counts, **{key: _plain(value) for key, value in estimates.items()}, "statistics": style}
 
@@ -104,4 +97,15 @@ class Standings:
             "teams": [row["name"] for row in styled],
             "cosine": statistics.cosine_similarity(styles).tolist() if styled else [],
         }
-        return {"version": 1, "standings": rows, "similarity": similarity, "matches": self.matches}
+        teams = (team for result in self.matches for team in result["teams"])
+        told = Counter(
+            (team["name"], text) for team in teams for text in (team.get("message"), *team.get("notices", ())) if text
+        )
+        problems = [{"team": name, "matches": count, "message": text} for (name, text), count in sorted(told.items())]
+        return {
+            "version": 1,
+            "standings": rows,
+            "similarity": similarity,
+            "problems": problems,
+            "matches": self.matches,
+        }

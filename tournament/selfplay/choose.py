@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 from agents.driver.policy import KIND
 from agents.styles import STYLES
@@ -20,6 +21,13 @@ from tournament.teams.sources import find_team
 
 _SEED = 7000  # reported figures use other starts
 _TEAMS = {"truth": "state_agent", "camera": "our_agent_simulated"}
+
+
+def _merit(row: dict[str, Any]) -> float:
+    """Goal difference a match, with the scoring rate to part the many that nearly always win 3:0."""
+    if row["scored"] is None:
+        raise UserError(f"Every match of {row['name']} was forfeited, so there is nothing to choose by.")
+    return row["scored"]["value"] - row["conceded"]["value"] + 0.1 * row["scored_per_1200"]["value"]
 
 
 def main() -> None:
@@ -54,10 +62,7 @@ def main() -> None:
     reports.write_reports(summary, options.run / "league")
     rows = [row for row in summary["standings"] if row["name"] in {path.name for path in paths}]
     reports.print_table({"standings": rows})
-    # Goal difference a match, with the scoring rate to part the many that nearly always win 3:0.
-    best = max(
-        rows, key=lambda row: row["scored"]["value"] - row["conceded"]["value"] + 0.1 * row["scored_per_1200"]["value"]
-    )
+    best = max(rows, key=_merit)
     with atomic_write(options.run / "best.npz") as file:
         file.write((options.run / "candidates" / best["name"]).read_bytes())
     print(f"Chose {best['name']}, and copied it to {options.run / 'best.npz'}.")

@@ -33,7 +33,20 @@ def unpack(archive: Path, folder: Path) -> None:
                 member.filename = member.filename.replace("\\", "/")
                 source.extract(member, folder)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
-        raise UserError(f"{archive} is not a readable zip: {error}") from None
+        size = archive.stat().st_size
+        raise UserError(f"{archive} ({size:,} bytes) is cut off, damaged or not a zip at all: {error}") from None
+
+
+def unpack_submission(archive: Path, folder: Path) -> None:
+    """People zip their zip, so one that holds no code and one zip is unpacked once more."""
+    unpack(archive, folder)
+    files = package_files(folder)
+    inner = [path for path in files if path.suffix.lower() == ".zip"]
+    if len(inner) == 1 and not any(path.suffix == ".py" for path in files):
+        try:
+            unpack(inner[0], folder)
+        except UserError as error:
+            raise UserError(str(error).replace(str(folder), str(archive))) from None
 
 
 def find_package(folder: Path, shown_as: object) -> Path:
@@ -50,7 +63,7 @@ def find_package(folder: Path, shown_as: object) -> Path:
         level = sorted(
             child for path in level for child in path.iterdir() if child.is_dir() and not is_litter(child.name)
         )
-    raise UserError(f"{shown_as} holds no agent: it needs a folder with an __init__.py that exposes `Team`.")
+    raise UserError(f"{shown_as} holds no agent: no folder in it has an __init__.py, which must expose `Team`.")
 
 
 def package_files(package: Path) -> list[Path]:

@@ -18,8 +18,8 @@ class RemoteTeam:
 
     child: Child
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(self, source: Source, quiet: bool = False) -> None:
+        self.source, self._quiet = source, quiet
         self.agent_type: str | None = None
         self._owned = ExitStack()
         self._folder: Path | None = None
@@ -43,13 +43,17 @@ class RemoteTeam:
                 self.unpack()
             except (UserError, OSError) as error:
                 raise ChildFailure("crashed", str(error)) from None
-            self.child = self._owned.enter_context(closing(Child("tournament.teams.host", "Host")))
+            self.child = self._owned.enter_context(closing(Child("tournament.teams.host", "Host", self._quiet)))
             self.child.ask("load", (self.source, self._folder), LOAD_SECONDS)
 
     def finish_loading(self) -> str:
         if self.agent_type is None:
             self.agent_type = self.child.answer()
         return self.agent_type
+
+    def shorten_paths(self, message: str) -> str:
+        """A zip is unpacked somewhere new each time, which would make one fault look like many."""
+        return message.replace(f"{self._folder.parent}/", "") if self._folder and self.source.kind == "zip" else message
 
     def close(self) -> None:
         self._owned.close()
@@ -65,4 +69,4 @@ def agent_type_of(source: Source) -> str:
             team.begin_loading()
             return team.finish_loading()
         except ChildFailure as failure:
-            raise UserError(f"{source.name} does not load: {failure}") from None
+            raise UserError(f"{source.name} does not load: {team.shorten_paths(str(failure))}") from None

@@ -12,7 +12,7 @@ from agents.driver import policy
 from agents.teams import SHIPPED
 from data.errors import UserError
 from data.weights import load_weights, weights_file
-from tournament.teams.archives import find_package, package_files, unpack
+from tournament.teams.archives import find_package, package_files, unpack_submission
 
 PROJECT_ROOT = Path(__file__).parents[2]
 HELP = "AI, a shipped agent, an importable package, a folder or a zip"
@@ -32,7 +32,7 @@ class Source(NamedTuple):
             return _module_path(self.where)
         if self.kind == "folder":
             return find_package(Path(self.where), self.where)
-        unpack(Path(self.where), scratch / "submission")
+        unpack_submission(Path(self.where), scratch / "submission")
         return find_package(scratch / "submission", self.where)
 
     def fingerprint(self) -> str:
