@@ -57,7 +57,7 @@ heads: setup
 # Frames that no training sees, and the shipped detector's figures on them.
 exam: setup
 	for graphics in fast lit hd; do \
-	  $(call frames,exam,$$graphics,1000,zamboni:600 spotter_trainer:600 spotter_gather:600); \
+	  $(call frames,exam,$$graphics,1000,zamboni:1000 spotter_trainer:1000 spotter_gather:1000); \
 	  $(PY) -m vision.evaluate runs/exam/$$graphics || exit 1; done
 
 SELFPLAY := $(PY) -m tournament.selfplay

@@ -14,6 +14,8 @@ from data.errors import UserError
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[IO[bytes]]:
+    if path.is_dir():
+        raise UserError(f"{path} is a folder. Give a file's name.")
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:

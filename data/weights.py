@@ -19,9 +19,9 @@ def save_weights(path: Path, kind: str, about: dict[str, Any], arrays: dict[str,
         np.savez_compressed(file, about=json.dumps({"kind": kind, "version": _VERSION, **about}), **arrays)
 
 
-def load_weights(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+def load_weights(path: str | Path, kind: str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """`path` is the archive, or a training run's folder, where it is named after its `kind`."""
-    path = weights_file(path, kind)
+    path = weights_file(Path(path), kind)
     try:
         with np.load(path) as archive:
             arrays = dict(archive)

@@ -1,5 +1,6 @@
 import ast
 import json
+import os
 import sys
 import zipfile
 
@@ -47,6 +48,25 @@ def test_from_nothing_to_a_submission(cli, name):
     assert "already exists" in cli("tournament.new", name, status=1).stderr
     assert "It follows the protocol." in cli("tournament.check", name, "-f", 10, "--graphics", "fast").stdout
     assert "loads and acts on its own" in cli("tournament.bundle", name, "-o", "mine.zip").stdout
+
+
+def test_the_bundle_refuses_wrong_actions_and_files_that_it_leaves_behind(cli, tmp_path):
+    (tmp_path / "weights.txt").write_text("1")
+    os.utime(tmp_path / "weights.txt", (0, 0))
+    write_agent(tmp_path / "typo", "return [{'accel': 1}]")
+    write_agent(tmp_path / "outside", top=f"import numpy; numpy.loadtxt({str(tmp_path / 'weights.txt')!r})")
+    for name, cause in (("typo", "'accel' is not a control"), ("outside", "weights.txt, which is not in the zip")):
+        assert cause in cli("tournament.bundle", name, "-o", "x.zip", status=1).stderr
+    assert not (tmp_path / "x.zip").exists()
+
+
+def test_a_students_first_mistakes_are_named(cli, tmp_path):
+    write_agent(tmp_path / "forgetful", "actions = [{'steer': 1}]")
+    assert "Does act return" in cli("tournament.check", "forgetful", "-f", 2).stdout
+    assert "A team is the folder" in cli("tournament.runner", "forgetful/__init__.py", "AI", status=1).stderr
+    assert "not a folder" in cli("tournament.runner", "AI", "AI", "--json", "forgetful", status=2).stderr
+    (tmp_path / "forgetful/__init__.py").write_text("")
+    assert "import Team" in cli("tournament.runner", "forgetful", "AI").stderr
 
 
 def test_check_fails_a_slow_or_careless_agent(cli, tmp_path):

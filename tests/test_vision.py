@@ -8,7 +8,7 @@ from PIL import Image
 
 from data import shards
 from data.datasets import Frames, index_episodes
-from vision.detector import Detector
+from vision.detector import SHIPPED, Detector
 from vision.metrics import Evaluation
 from vision.network import PRESETS, PuckNet
 from vision.training.samples import CROPS, FULL, make_sample
@@ -48,6 +48,12 @@ def test_flips_and_crops_move_the_labels_with_the_image(size):
                 assert sample.pointers[0].tolist() == [12, 9 if sample.centre[0] < 200 else -9]
         elif sample.certain and not sample.present:
             assert not len(rows)
+
+
+def test_the_default_seeds_frames_are_new_to_the_shipped_detector(cli):
+    cli("tournament.collect", "zamboni", "-n", 200, "-o", "frames", "--graphics", "fast")
+    assert "frames 200\n" in cli("vision.evaluate", "frames").stdout
+    assert Detector(str(SHIPPED)).about["spent"]
 
 
 def test_the_shipped_detector_on_new_frames(frames, tmp_path):

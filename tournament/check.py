@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from data import commands
 from tournament import course
-from tournament.match import Match, Rules, complaints
+from tournament.engine.game import Controls
+from tournament.match import Match, Rules, Step, complaints
 from tournament.teams import sources
 from tournament.teams.remote import RemoteTeam
+
+
+def _note_controls(used: set[Controls], side: int, step: Step) -> None:
+    used.update(step.controls[side::2])
 
 
 def main() -> int:
@@ -17,9 +24,10 @@ def main() -> int:
     options = parser.parse_args()
     rules = Rules(options.num_frames, graphics=options.graphics, act_timeout=options.act_timeout)
     problems, seconds, steps = [], 0.0, 0
+    used: set[Controls] = set()
     with RemoteTeam(sources.find_team(options.agent)) as team, RemoteTeam(sources.find_team("AI")) as engine:
         for side, teams in enumerate(([team, engine], [engine, team])):  # one object, as in the grader
-            result = Match(teams, rules).play()
+            result = Match(teams, rules).play([partial(_note_controls, used, side)])
             problems += complaints(result)
             seconds, steps = seconds + result["teams"][side]["act_seconds"], steps + result["steps"]
         if team.agent_type and steps:
@@ -27,6 +35,8 @@ def main() -> int:
             print(f"act takes {1000 * seconds / steps:.2f} ms, and the course allows {1000 * budget:g}.")
             if seconds / steps > budget:
                 problems.append("act is over the time budget, so the team would stop before the end of a match")
+    if used == {Controls()}:
+        print("Its karts only coasted. Does act return its actions?")
     print(*dict.fromkeys(problems), "Not ready." if problems else "It follows the protocol.", sep="\n")
     return int(bool(problems))
 

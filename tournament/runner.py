@@ -76,8 +76,8 @@ def _parse() -> argparse.Namespace:
     if options.record_images and not options.record_state:
         parser.error("--record_images needs -s FILE to store them in")
     files = [path.resolve() for path in (options.record_video, options.record_state, options.json) if path]
-    if len(set(files)) < len(files):
-        parser.error("the video, the recording and the JSON need different files")
+    if len(set(files)) < len(files) or any(path.is_dir() for path in files):
+        parser.error("the video, the recording and the JSON each need a file of their own, not a folder")
     if options.ball_location and rink.nearest_wall(np.array(complex(*options.ball_location)))[0] < 0:
         parser.error("--ball_location is outside the rink")
     return options

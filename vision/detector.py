@@ -55,7 +55,7 @@ class Detections(NamedTuple):
 class Detector:
     """`model` is a training run's folder or its `detector.npz`; by default, the shipped one."""
 
-    def __init__(self, model: Path | None = None) -> None:
+    def __init__(self, model: str | Path | None = None) -> None:
         self.about, arrays = load_weights(model or SHIPPED, KIND)
         try:
             network = PuckNet(PRESETS[self.about["preset"]], self.about["head"])

@@ -54,9 +54,14 @@ def main() -> None:
 
     options.output.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".", dir=options.output) as cache:
-        frames = unspent(index_episodes(options.data, Path(cache)), detector.about["spent"])
+        episodes = index_episodes(options.data, Path(cache))
+        frames = unspent(episodes, detector.about["spent"])
         if not len(frames):
-            raise UserError("The model learned from all of these frames. Give it all its data, or new frames.")
+            raise UserError(
+                "The model learned from all of these frames. Give it all its data, or frames of a new --seed."
+            )
+        if left_out := sum(len(episode.offsets) for episode in episodes) - len(frames):
+            print(f"Leaving out {left_out} frames that the model was trained or validated on.")
         evaluation = Evaluation(detect, frames, detector.about["calibration"])
         pictures.worst_frames(evaluation, frames).save(options.output / "worst.png")
     pictures.save_curves(evaluation, options.output / "curves.png")

@@ -17,11 +17,13 @@ from data.files import atomic_write
 from tournament.bundle import proof
 from tournament.bundle.sources import OUR_PACKAGES, Files, gather_package, gather_shipped
 from tournament.engine.game import Controls, Game, Player
+from tournament.match import Match, Rules, complaints
 from tournament.teams import sources
 from tournament.teams.archives import MOST_BYTES, package_files
-from tournament.teams.remote import LOAD_SECONDS, agent_type_of
+from tournament.teams.remote import LOAD_SECONDS, RemoteTeam
 
 SIZE_LIMIT = 10**7  # bytes
+_STEPS = 5  # that a submission is tried for
 
 
 def _too_large(sizes: dict[Any, int]) -> UserError:
@@ -29,6 +31,17 @@ def _too_large(sizes: dict[Any, int]) -> UserError:
         f"{path} ({sizes[path] / 1e6:.1f} MB)" for path in sorted(sizes, key=lambda path: -sizes[path])[:3]
     )
     return UserError(f"The submission would be over {SIZE_LIMIT / 1e6:g} MB. Its largest files are {largest}.")
+
+
+def _try_out(source: sources.Source) -> str:
+    """Its type, if its first actions follow the protocol."""
+    with RemoteTeam(source) as team, RemoteTeam(sources.find_team("AI")) as engine:
+        result = Match([team, engine], Rules(steps=_STEPS, graphics="fast")).play()
+        if team.agent_type is None:
+            raise UserError("\n".join(complaints(result)))
+        for notice in complaints(result):
+            print(notice, file=sys.stderr)
+        return team.agent_type
 
 
 def _gather(source: sources.Source, agent_type: str, scratch: Path, output: Path) -> tuple[str, Files]:
@@ -56,7 +69,7 @@ def _zip(name: str, files: Files) -> bytes:
 def _sample_steps(agent_type: str) -> list[list[Any]]:
     steps = []
     with Game([Player("tux")] * 4, "fast" if agent_type == "image" else None) as game:
-        for _ in range(5):
+        for _ in range(_STEPS):
             game.step([Controls(acceleration=1)] * 4)
             now = game.snapshot()
             images = [game.image(player) for player in range(4)] if agent_type == "image" else []
@@ -81,7 +94,9 @@ def _prove(content: bytes, name: str, agent_type: str, folder: Path) -> None:
         raise UserError("The submission hangs when it runs on its own.") from None
     if done.returncode:
         raise UserError(
-            f"The submission fails when it runs on its own:\n{done.stderr.decode(errors='replace')[-3000:]}"
+            f"The submission fails when it runs on its own:\n{done.stderr.decode(errors='replace')[-3000:]}".replace(
+                f"{folder}/", ""
+            )
         )
 
 
@@ -96,7 +111,7 @@ def main() -> None:
         raise UserError("AI is part of the engine, and cannot be submitted.")
     if options.output.suffix.lower() != ".zip" or str(options.output.resolve()) == source.where:
         raise UserError("-o must name a .zip file other than the agent's own.")
-    agent_type = agent_type_of(source)
+    agent_type = _try_out(source)
     with TemporaryDirectory() as scratch:
         name, files = _gather(source, agent_type, Path(scratch), options.output)
         content = _zip(name, files)

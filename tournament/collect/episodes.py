@@ -78,7 +78,9 @@ def _film_groups(episode: Episode, karts: list[Player], _: np.random.Generator) 
 
 
 def render(episode: Episode) -> list[dict[str, Any]]:
-    rng = np.random.default_rng(zlib.crc32(episode.file_name.encode()))
+    rng = np.random.default_rng(
+        [zlib.crc32(f"{episode.kind} {episode.graphics}".encode()), episode.seed, episode.number]
+    )
     karts = rng.choice(kart_names(episode.graphics), PLAYERS).tolist()
     karts[rng.integers(PLAYERS)] = "wilber"  # our own kart, whose dark rear looks like a puck
     film = _film_groups if episode.kind == GROUPS else _film_scene

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,8 @@ class Team:
     agent_type = "image"
 
     def __init__(self) -> None:
-        self.detector = Detector()  # for your own weights: Detector(Path(__file__).with_name("detector.npz"))
+        own_weights = Path(__file__).with_name("detector.npz")  # copy one here from a run of `vision.train`
+        self.detector = Detector(own_weights if own_weights.exists() else None)
 
     def new_match(self, team: int, num_players: int) -> list[str]:
         """Called before each match. Team 0 is red, and attacks towards +z."""

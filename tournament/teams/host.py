@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from agents.teams import SHIPPED
+from tournament.child import ChildFailure
 from tournament.engine.states import Snapshot
 from tournament.teams.actions import InvalidReply, read_actions, read_kart_names
 from tournament.teams.sources import Source
@@ -38,7 +39,12 @@ class Host:
             module = importlib.import_module(f"agents.teams.{shipped.module}")
             self._team = getattr(module, shipped.team)(*shipped.arguments, **dict(source.options))
         else:
-            self._team = (_import_folder(folder) if folder else importlib.import_module(source.where)).Team()
+            package = _import_folder(folder) if folder else importlib.import_module(source.where)
+            if not hasattr(package, "Team"):
+                raise ChildFailure(
+                    "crashed", "its __init__.py has no Team. Add `from .player import Team`, or the like."
+                )
+            self._team = package.Team()
         if getattr(self._team, "agent_type", None) not in ("image", "state"):
             raise InvalidReply("Team.agent_type must be 'image' or 'state'")
         return str(self._team.agent_type)

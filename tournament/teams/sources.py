@@ -72,6 +72,8 @@ def find_team(text: str, model: Path | None = None) -> Source:
     path = Path(text)
     name, _, run = text.partition(":")
     if text and path.exists():
+        if path.suffix == ".py":
+            raise UserError(f"{path} is one file. A team is the folder that holds its __init__.py.")
         path = path.resolve()
         return Source(path.name, "folder", str(path)) if path.is_dir() else Source(path.stem, "zip", str(path))
     if name in SHIPPED:
@@ -99,5 +101,8 @@ def find_team(text: str, model: Path | None = None) -> Source:
 def find_teams(texts: list[str], model: Path | None) -> list[Source]:
     teams = [find_team(text, model) for text in texts]
     if model and not any("model" in dict(team.options) for team in teams):
-        raise UserError("--model applies to the shipped image agents, and none of them is playing.")
+        raise UserError(
+            "--model applies only to the shipped image agents. For your own, copy RUN/detector.npz into its folder "
+            "and load `Detector(Path(__file__).with_name('detector.npz'))`."
+        )
     return teams
