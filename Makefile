@@ -37,7 +37,7 @@ COLLECT := $(PY) -m tournament.collect
 frames = for job in $(4); do \
   $(COLLECT) $${job%:*} -n $${job\#*:} -o runs/$(1)/$(2) --graphics $(2) --seed $(3) || exit 1; done
 
-# About three hours of one core. Every step resumes.
+# About five hours of one core. Every step resumes.
 detector: setup
 	$(call frames,frames,lit,0,zamboni:14000 spotter_trainer:10000 spotter_gather:4000)
 	$(call frames,frames,fast,0,zamboni:4000 spotter_trainer:4000)
@@ -46,7 +46,12 @@ detector: setup
 	$(call frames,more,lit,1,zamboni:14000 spotter_trainer:10000 spotter_gather:4000 match:4000 awkward:14000)
 	$(call frames,more,fast,1,zamboni:4000 spotter_trainer:3000 awkward:3000)
 	$(call frames,more,hd,1,zamboni:2800 spotter_trainer:2000 spotter_gather:1000 match:1000 awkward:2000)
-	$(PY) -m vision.train runs/more -o runs/detector --start_from runs/detector_basics --epochs 16 --rate 3e-3
+	$(PY) -m vision.train runs/more -o runs/detector_more --start_from runs/detector_basics --epochs 16 --rate 3e-3
+	$(call frames,last,lit,2,awkward:20000 zamboni:13000 spotter_trainer:9000)
+	$(call frames,last,fast,2,awkward:6000 zamboni:4000 spotter_trainer:3000)
+	$(call frames,last,hd,2,awkward:1200 zamboni:1200 spotter_trainer:1200)
+	$(PY) -m vision.train runs/more runs/last -o runs/detector --start_from runs/detector_more \
+	  --epochs 11 --rate 2e-3 --crop_share 0
 
 heads: setup
 	$(call frames,head_frames,lit,1,zamboni:6000 spotter_trainer:6000 match:4000)

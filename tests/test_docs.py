@@ -30,8 +30,8 @@ SMALL = {
     "tournament.runner": "-f 25 --graphics fast",
     "tournament.league": "--games 2 -f 5 --graphics fast",
     "tournament.check": "-f 3 --graphics fast",
-    "tournament.grade": "--help",  # its schedule is fixed, and test_league plays it
-    "tournament.papers": "--help",  # minutes each; test_papers runs one at a smaller size
+    "tournament.grade": "--opponents AI --graphics fast --act_timeout 0.001",  # forfeits cut its fixed schedule short
+    "tournament.papers": "--size tiny",
     "tournament.collect": "-n 40 --graphics fast -j 1",
     "tournament.collect groups": "-n 808 --graphics fast",
     "tournament.selfplay": "--samples 0.01 --matches 64",
@@ -50,7 +50,7 @@ def commands_on(page):
 
 @pytest.mark.parametrize("page", [*filter(commands_on, MANUAL)], ids=lambda page: page.name)
 def test_each_pages_commands_run_in_order(page, cli, tmp_path):
-    for name in ("old_agent", "new_agent", "entries/a"):
+    for name in ("old_agent", "new_agent", "my_agent", "entries/a"):
         write_agent(tmp_path / name)
     shutil.make_archive(tmp_path / "submissions" / "a", "zip", tmp_path / "entries")
     Image.new("RGB", (400, 300)).save(tmp_path / "frame.png")

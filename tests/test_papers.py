@@ -11,15 +11,11 @@ from data import shards, targets
 from data.datasets import Frames, index_episodes
 from data.groups import VARIANTS, paired_looks
 from data.recordings import read_recording
-from tournament.papers import tables
-from tournament.papers.lab import SIZES, Lab, markdown
 from vision.contrastive import views
 from vision.contrastive.model import Embedder, contrastive_loss
 from vision.contrastive.views import PAIRS, Pairs
 from vision.detector import Detector
 from vision.metrics import Evaluation
-
-TINY = SIZES["quick"]._replace(steps=3, kart_games=2)
 
 
 @pytest.fixture(scope="module")
@@ -95,10 +91,11 @@ def test_the_other_heads_train(cli, frames, head):
 
 
 def test_the_table_of_karts_has_a_row_for_each_and_plays_it_as_chaser(cli, tmp_path):
-    lines = markdown(tables.karts(Lab(tmp_path, TINY, 2))).splitlines()
+    cli("tournament.papers", "karts", "--size", "tiny", "-o", ".")
+    lines = (tmp_path / "karts-tiny/table.md").read_text().splitlines()
     assert lines[0] == "| Chaser | Won, drawn, lost | Goals a match | Conceded |"
     assert len(lines) >= 2 + 16
     assert all("| 0, 2, 0 |" in line for line in lines[2:])
-    assert len(json.loads((tmp_path / "league/last.json").read_text())["matches"]) == 2 * (len(lines) - 2)
+    assert len(json.loads((tmp_path / "karts-tiny/league/last.json").read_text())["matches"]) == 2 * (len(lines) - 2)
     cli("tournament.runner", "paper_agent_true:gnu", "AI", "-f", 1, "-s", "match.pkl")
     assert [p["kart"]["name"] for p in next(read_recording(tmp_path / "match.pkl"))["team1_state"]] == ["Gnu", "Wilber"]

@@ -11,7 +11,7 @@ from data.datasets import Frames, index_episodes
 from vision.detector import SHIPPED, Detector
 from vision.metrics import Evaluation
 from vision.network import PRESETS, PuckNet
-from vision.training.samples import CROPS, FULL, make_sample
+from vision.training.samples import CROP, FULL, make_sample
 
 
 def test_the_paper_preset_has_the_papers_shape():
@@ -30,7 +30,7 @@ def test_freezing_does_not_change_the_answer(preset):
     torch.testing.assert_close(network.freeze()(images).centre, before.centre, atol=1e-3, rtol=0)
 
 
-@pytest.mark.parametrize("size", [*CROPS.values(), FULL])
+@pytest.mark.parametrize("size", [CROP, FULL])
 def test_flips_and_crops_move_the_labels_with_the_image(size):
     array = np.full((300, 400, 3), 230, np.uint8)
     array[100:110, 60:80] = 0

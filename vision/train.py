@@ -21,7 +21,12 @@ def main() -> None:
     parser.add_argument("--epochs", type=commands.COUNT, default=20, help="at most; the rate falls to zero over them")
     parser.add_argument("--preset", choices=_DEFAULTS, default="swift", help="`paper` is the paper's exact network")
     parser.add_argument("--head", choices=("pucknet", "heatmap", "pointer"), default="pucknet", help="what it predicts")
-    parser.add_argument("--crop", choices=("small", "wide"), default="small", help="`wide` refines a trained network")
+    parser.add_argument(
+        "--crop_share",
+        type=commands.number(float, 0, 1),
+        default=0.65,
+        help="of the epochs, the first, in which swift learns from crops; they are five times cheaper than frames",
+    )
     parser.add_argument("--rate", type=commands.number(float, 0, 1), help="default: 4e-3, or the paper's 1e-3")
     parser.add_argument("--l2", type=commands.number(float, 0, 1), default=1e-6, help="Adam's L2 penalty")
     parser.add_argument(

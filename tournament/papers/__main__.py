@@ -22,7 +22,9 @@ TABLES = {
 def main() -> None:
     parser = commands.parser("tournament.papers", __doc__)
     parser.add_argument("table", choices=TABLES)
-    parser.add_argument("--size", choices=SIZES, default="quick", help="quick takes under half an hour on 2 cores")
+    parser.add_argument(
+        "--size", choices=SIZES, default="quick", help="tiny only tries the steps; quick takes up to half an hour"
+    )
     parser.add_argument(
         "-o", "--output", type=Path, default=Path("runs/papers"), metavar="DIR", help="gets a folder for each table"
     )

@@ -37,6 +37,12 @@ class Size(NamedTuple):
 
 # fmt: off
 SIZES = {
+    "tiny": Size(
+        graphics="fast", steps=3, kart_games=2,
+        l2_frames=80, l2_epochs=1, l2_games=2, method_games=2,
+        selfplay_samples=0.1, selfplay_games=2, selfplay_seeds=1,
+        group_frames=1200, pretrain_epochs=1, pretrain_seeds=2, labelled_frames=80, label_epochs=1, test_frames=16,
+    ),
     "quick": Size(
         graphics="fast", steps=1200, kart_games=20,
         l2_frames=1200, l2_epochs=3, l2_games=2, method_games=10,

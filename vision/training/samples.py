@@ -15,9 +15,7 @@ from data.labels import VISIBLE_PIXELS
 from data.shards import decode_image
 from vision.degradations import compressed, scaled_down
 
-FULL = (WIDTH, HEIGHT)
-# Small crops are five times cheaper than frames. Wide ones keep the surroundings, and shift a frame seen many times.
-CROPS = {"small": (192, 128), "wide": (384, 288)}
+CROP, FULL = (192, 128), (WIDTH, HEIGHT)
 _FAR_PIXELS = 5  # a whole puck this small is still worth finding
 _TO_YIQ = np.array([[0.299, 0.587, 0.114], [0.596, -0.274, -0.322], [0.211, -0.523, 0.312]])
 _FROM_YIQ = np.linalg.inv(_TO_YIQ)
@@ -60,10 +58,8 @@ def jitter_colour(image: Image.Image, rng: np.random.Generator) -> Image.Image:
 
 
 def _crop_corner(box: np.ndarray | None, size: tuple[int, int], rng: np.random.Generator) -> np.ndarray:
-    """Small crops are mostly round the puck, or else near the horizon, where the karts that resemble it are."""
-    if size != CROPS["small"]:
-        corner = rng.uniform(0, np.subtract(FULL, size) + 1)
-    elif box is not None and rng.random() < 0.7:
+    """Mostly round the puck. Otherwise mostly near the horizon, where the karts that resemble it are."""
+    if box is not None and rng.random() < 0.7:
         first, last = box[1] - size + 4, box[0] - 4
         corner = first + rng.random(2) * (last - first)
         if rng.random() < 0.15:  # cut through it, as a frame's edge does
@@ -105,11 +101,11 @@ def make_sample(image: Image.Image, frame: dict[str, Any], size: tuple[int, int]
 
 
 class Samples(Dataset[list[Sample]]):
-    """Each item is a frame's samples. Small crops come in threes, because decoding costs as much as one does."""
+    """Each item is a frame's samples. Crops come in threes, because decoding costs as much as learning from one."""
 
     def __init__(self, frames: Frames, order: np.ndarray, size: tuple[int, int], seed: tuple[int, ...]) -> None:
         self._frames, self._order, self._size, self._seed = frames, order, size, seed
-        self.per_frame = 3 if size == CROPS["small"] else 1
+        self.per_frame = 1 if size == FULL else 3
 
     def __len__(self) -> int:
         return len(self._order)

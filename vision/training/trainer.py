@@ -26,10 +26,9 @@ from vision.training.checkpoints import arrays_of, load_checkpoint, save_checkpo
 from vision.training.hardware import autocast, best_device, share_cores
 from vision.training.losses import LOSSES, badness
 from vision.training.optimiser import Optimiser
-from vision.training.samples import CROPS, FULL, Sample, Samples, stack
+from vision.training.samples import CROP, FULL, Sample, Samples, stack
 from vision.training.starts import start_from
 
-_FULL_FRAME_SHARE = 0.35  # a refined network learns from crops until these last epochs
 _FRAMES_A_BATCH = 16
 _DIFFICULTY = (1.0, 8.0)  # the hardest frames are drawn eight times as often as easy ones
 _MOST_VALIDATED = 4000  # frames an epoch
@@ -39,7 +38,7 @@ _ONE_SIGMA = 68.27  # percent
 class Recipe(NamedTuple):
     preset: str
     head: str
-    crop: str
+    crop_share: float
     epochs: int
     rate: float
     l2: float
@@ -152,13 +151,13 @@ class Trainer:
 
     def train(self) -> None:
         recipe = self._recipe
-        crop_epochs = recipe.epochs - round(_FULL_FRAME_SHARE * recipe.epochs) if self._refined else 0
+        crop_epochs = round(recipe.crop_share * recipe.epochs) if self._refined else 0
         with SummaryWriter(self._run / "curves") as curves:
             while self._epoch < recipe.epochs:
                 if recipe.patience and self._epoch - self._best_epoch >= recipe.patience:
                     print(f"Stopped early: no gain in {recipe.patience} epochs.")
                     break
-                figures = self._train_epoch(CROPS[recipe.crop] if self._epoch < crop_epochs else FULL)
+                figures = self._train_epoch(CROP if self._epoch < crop_epochs else FULL)
                 self._epoch += 1
                 for name, value in figures.items():
                     curves.add_scalar(name, value, self._epoch)
