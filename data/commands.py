@@ -40,7 +40,7 @@ def parser(module: str, description: str | None) -> argparse.ArgumentParser:
 
 class _Help(argparse.ArgumentDefaultsHelpFormatter):
     def _get_help_string(self, action: argparse.Action) -> str | None:
-        silent = action.default is None or action.default is False
+        silent = action.default in (None, "") or action.default is False
         return action.help if silent else super()._get_help_string(action)
 
 

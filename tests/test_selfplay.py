@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -6,6 +7,7 @@ import torch
 
 from agents.driver.features import OBSERVATIONS, SIZE
 from agents.driver.policy import Policy
+from agents.sight.simulated import MODEL_FILE
 from tournament.selfplay import ppo
 from tournament.selfplay.arena import Arena
 from tournament.selfplay.networks import Network, new_actor, sample
@@ -97,3 +99,10 @@ def test_a_run_is_trained_chosen_and_played(cli, tmp_path):
     assert list((tmp_path / "run/curves").iterdir())
     assert "Chose" in cli("tournament.selfplay.choose", "run", "--last", 2, "--games", 1, "--opponents", "AI").stdout
     assert "forfeits" not in cli("tournament.runner", "state_agent:run/best.npz", "AI", "-f", 5).stderr
+
+
+def test_fitting_the_camera_leaves_the_shipped_fit_alone(cli, frames, tmp_path):
+    shipped = MODEL_FILE.read_bytes()
+    cli("tournament.selfplay.fit_camera", frames)
+    assert json.loads((tmp_path / "runs/simulated.json").read_text())["miss_rate"] < 0.2
+    assert MODEL_FILE.read_bytes() == shipped

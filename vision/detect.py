@@ -23,7 +23,7 @@ def _open(path: str) -> Image.Image:
 
 def main() -> int:
     parser = commands.parser("vision.detect", __doc__)
-    parser.add_argument("images", nargs="+", metavar="IMAGE")
+    parser.add_argument("images", nargs="+", metavar="IMAGE", help="of any size, in colour or grey")
     parser.add_argument("--model", type=Path, metavar="RUN", help="default: the shipped detector")
     parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="save annotated copies here")
     options = parser.parse_args()

@@ -14,7 +14,6 @@ MOVES: tuple[Action, ...] = (
 )
 MIRRORED = np.array([MOVES.index({**move, "steer": -move["steer"]}) for move in MOVES])
 DRIFT_SIDE = np.array([move["steer"] * move.get("drift", False) for move in MOVES])
-FULL_AHEAD = MOVES.index({"acceleration": 1.0, "steer": 0.0})
 _STEER = np.array([move["steer"] for move in MOVES])
 _BRAKE = np.array([move.get("brake", False) for move in MOVES])
 

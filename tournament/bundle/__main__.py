@@ -103,7 +103,7 @@ def _prove(content: bytes, name: str, agent_type: str, folder: Path) -> None:
 def main() -> None:
     parser = commands.parser("tournament.bundle", __doc__)
     parser.add_argument("agent", help="a shipped agent, an importable package, a folder or a zip")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.zip")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.zip", help="the submission")
     sources.add_model_option(parser)
     options = parser.parse_args()
     (source,) = sources.find_teams([options.agent], options.model)

@@ -20,9 +20,9 @@ def _is_collected(folder: Path, episode: Episode) -> bool:
 
 def main() -> None:
     parser = commands.parser("tournament.collect", __doc__)
-    parser.add_argument("kind", choices=KINDS)
+    parser.add_argument("kind", choices=KINDS, help="the scene; zamboni and spotter_trainer make a good mix")
     parser.add_argument("-n", "--frames", type=commands.number(int, 1, 10**7), required=True, help="camera images")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="gets one file an episode")
     parser.add_argument("--graphics", choices=GRAPHICS, help="default: hd on a GPU, lit on a software renderer")
     parser.add_argument("--seed", type=commands.SEED, default=0, help="another seed gives other frames")
     jobs.add_options(parser)

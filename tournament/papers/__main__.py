@@ -21,7 +21,7 @@ TABLES = {
 
 def main() -> None:
     parser = commands.parser("tournament.papers", __doc__)
-    parser.add_argument("table", choices=TABLES)
+    parser.add_argument("table", choices=TABLES, help="docs/papers.md describes each")
     parser.add_argument(
         "--size", choices=SIZES, default="quick", help="tiny only tries the steps; quick takes up to half an hour"
     )

@@ -16,7 +16,7 @@ from tournament.replay.video import video_writer
 
 def main() -> None:
     parser = commands.parser("tournament.replay", __doc__)
-    parser.add_argument("recording", type=Path)
+    parser.add_argument("recording", type=Path, help="from the runner's -s")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="ending in .mp4, .gif or .html")
     parser.add_argument(
         "--start", type=commands.number(int, 0), default=0, metavar="STEP", help="the first step to show"

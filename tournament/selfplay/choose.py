@@ -32,7 +32,7 @@ def _merit(row: dict[str, Any]) -> float:
 
 def main() -> None:
     parser = commands.parser("tournament.selfplay.choose", __doc__)
-    parser.add_argument("run", type=Path, metavar="RUN")
+    parser.add_argument("run", type=Path, metavar="RUN", help="a folder from `tournament.selfplay`")
     parser.add_argument(
         "--last", type=commands.COUNT, default=3, metavar="N", help="how many of the latest checkpoints enter"
     )
@@ -42,7 +42,7 @@ def main() -> None:
         nargs="+",
         default=["AI", *(f"{style}_agent" for style in STYLES)],
         metavar="TEAM",
-        help="of each",
+        help="whom each checkpoint plays",
     )
     jobs.add_options(parser)
     options = parser.parse_args()

@@ -48,6 +48,9 @@ def main() -> None:
         "data", nargs="+", type=Path, metavar="DATA", help="collector folders, or recordings with images"
     )
     parser.add_argument("--model", type=Path, metavar="RUN", help="default: the shipped detector")
+    parser.add_argument(
+        "-o", "--output", type=Path, default=Path("runs/simulated.json"), metavar="FILE", help="for the fit"
+    )
     options = parser.parse_args()
     from vision.detector import Detector  # after parsing, so that --help does not load torch
     from vision.metrics import Evaluation
@@ -56,9 +59,9 @@ def main() -> None:
     with TemporaryDirectory() as cache:
         fitted = fit(Evaluation(detector, unspent(index_episodes(options.data, Path(cache)), detector.about["spent"])))
     write_json(
-        MODEL_FILE, {"version": MODEL_VERSION} | {name: round(value, 5) for name, value in fitted._asdict().items()}
+        options.output, {"version": MODEL_VERSION} | {name: round(value, 5) for name, value in fitted._asdict().items()}
     )
-    print(f"Wrote {MODEL_FILE}: {fitted}")
+    print(f"{fitted}\nTo train with it, copy {options.output} over {MODEL_FILE}.")
 
 
 if __name__ == "__main__":

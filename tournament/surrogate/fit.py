@@ -35,7 +35,9 @@ def fit(trials: Trials) -> Constants:
 def main() -> None:
     parser = commands.parser("tournament.surrogate.fit", __doc__)
     parser.add_argument("--steps", type=commands.number(int, 2000), default=20000, help="engine steps to fit to")
-    parser.add_argument("-o", "--output", type=Path, default=CONSTANTS_FILE, metavar="FILE", help="where to save them")
+    parser.add_argument(
+        "-o", "--output", type=Path, default=Path("runs/constants.json"), metavar="FILE", help="for the fit"
+    )
     options = parser.parse_args()
     constants = fit(Trials(record(options.steps, seed=0), Constants()))
     save_constants(constants, options.output)
@@ -43,6 +45,7 @@ def main() -> None:
     for name, errors in Trials(record(options.steps // 2, seed=1), constants).errors(constants).items():
         median, high = np.percentile(abs(errors[:, 0]), [50, 90])
         print(f"{name:17} {len(errors):6} {median:7.2f} {high:7.2f}")
+    print(f"To train with it, copy {options.output} over {CONSTANTS_FILE}.")
 
 
 if __name__ == "__main__":
