@@ -15,7 +15,7 @@ from data import pickles
 from data.camera import HEIGHT, WIDTH
 from data.errors import MALFORMED, UserError
 from data.files import check_version
-from data.labels import Label, check_label, check_numbers, label_from_geometry, label_from_mask
+from data.labels import UNKNOWN, Label, check_label, check_numbers, label_from_geometry, label_from_mask
 from data.rink import PAUSE_STEPS
 
 VERSION = 1
@@ -77,7 +77,7 @@ def labelled_frames(path: Path) -> Iterator[tuple[np.ndarray, Label]]:
                 found = True
                 if step:  # the first images were drawn before the puck was put in place
                     try:
-                        label = _label(frame, team, index, step - goal_step < PAUSE_STEPS)
+                        label = _label(frame, team, index, step - goal_step)
                         check_label(label)
                     except MALFORMED as error:
                         raise UserError(f"{path}: frame {step + 1} has a bad image or camera: {error!r}") from None
@@ -94,11 +94,14 @@ def _full_size(image: np.ndarray, mode: str) -> np.ndarray:
     return np.asarray(Image.fromarray(np.asarray(image)).convert(mode).resize((WIDTH, HEIGHT), resampling))
 
 
-def _label(frame: dict[str, Any], team: str, index: int, paused: bool) -> Label:
+def _label(frame: dict[str, Any], team: str, index: int, steps_since_goal: int) -> Label:
     player, ball = frame[f"{team}_state"][index], frame["soccer_state"]["ball"]
     if frame.get(f"{team}_labels") is not None:
         return frame[f"{team}_labels"][index]
     if frame.get(f"{team}_instances") is not None:
         return label_from_mask(_full_size(frame[f"{team}_instances"][index].astype(np.int32), "I"), player, ball)
     karts = [other["kart"] for side in TEAMS for other in frame[f"{side}_state"]]
-    return label_from_geometry(player, ball, karts, hidden=paused)
+    label = label_from_geometry(player, ball, karts, hidden=steps_since_goal < PAUSE_STEPS)
+    if steps_since_goal == PAUSE_STEPS - 1:  # the puck is back already if the goal came early in its step
+        label["puck_pixels"] = UNKNOWN
+    return label

@@ -61,7 +61,7 @@ def test_pre_training_says_what_data_it_needs(cli, frames):
 
 
 def test_pointers_and_goal_boxes_at_kick_off(rendered):
-    frame = next(frame for step, frame in enumerate(read_recording(rendered / "match.pkl")) if step == 5)
+    frame = next(frame for step, frame in enumerate(read_recording(rendered / "match.pkl")) if step == 2)
     for team, key in enumerate(("team1_labels", "team2_labels")):
         label = frame[key][1]  # on the middle slot, facing the puck and the far goal
         (puck, _), (goal, left) = targets.pointers(label)
