@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from data.errors import UserError
+from data.memory import reuse_freed_memory
 
 
 def _quiet_on_disk_errors(failure: threading.ExceptHookArgs) -> None:
@@ -24,6 +25,7 @@ def run(main: Callable[[], int | None]) -> None:
     if sys.platform != "linux":
         sys.exit("error: This kit runs on Linux only. On Windows use WSL 2; on macOS, a Debian container.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    reuse_freed_memory()
     threading.excepthook = _quiet_on_disk_errors
     try:
         sys.exit(main())

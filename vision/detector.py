@@ -10,6 +10,7 @@ import torch
 
 from data.camera import HEIGHT, WIDTH
 from data.errors import UserError
+from data.memory import reuse_freed_memory
 from data.weights import load_weights
 from vision.heads.output import Output
 from vision.network import PRESETS, PuckNet
@@ -63,9 +64,10 @@ class Detector:
         except (KeyError, RuntimeError) as error:
             raise UserError(f"{model} does not fit a known PuckNet: {error}") from None
         self._network = network.freeze()
+        reuse_freed_memory()
 
     def __call__(self, frames: np.ndarray) -> Detections:
         """`frames` has the shape (N, 300, 400, 3)."""
-        with torch.no_grad():
+        with torch.inference_mode():
             output = self._network(torch.from_numpy(frames))
             return Detections.from_output(output._replace(presence=output.presence - self.about["caution"]))

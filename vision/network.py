@@ -120,8 +120,10 @@ class PuckNet(Encoder):
     def freeze(self) -> PuckNet:
         """Fold batch normalisation into the convolutions, for play. It cannot be trained afterwards."""
         self.eval().requires_grad_(False)
-        for block in list(self.modules()):
+        for block in reversed(list(self.modules())):
             if isinstance(block, nn.Sequential) and isinstance(block[0], nn.Conv2d):
                 block[0] = fuse_conv_bn_eval(block[0], block[1])  # type: ignore[arg-type]
                 del block[1]
+            if isinstance(block, nn.Conv2d) and block.kernel_size == (1, 1):
+                block.dilation = (2, 2)  # changes no sum, but makes torch choose its faster kernel on one thread
         return self.to(memory_format=torch.channels_last)

@@ -16,7 +16,6 @@ from tournament.processes import describe_exit
 from tournament.replay.drawing import draw_scene
 from tournament.replay.scenes import scene_of
 
-_STRIP_ROWS = 50  # a whole frame's bytes would be fresh pages each time, which cost more than drawing it
 _H264 = ["-c:v", "libx264", "-preset", "veryfast", "-crf", "25", "-pix_fmt", "yuv420p"]
 # A palette for each frame lets ffmpeg stream, where one for the whole clip would hold it all in memory.
 _GIF_FILTER = (
@@ -47,9 +46,7 @@ def video_writer(path: Path) -> Iterator[Callable[[dict[str, Any]], None]]:
         image = draw_scene(scene_of(frame))
         if encoder is None:
             encoder, size = _start_encoder(path, image.size), image.size
-        image = image if image.size == size else image.resize(size)
-        for top in range(0, image.height, _STRIP_ROWS):
-            encoder.stdin.write(image.crop((0, top, image.width, min(top + _STRIP_ROWS, image.height))).tobytes())
+        encoder.stdin.write(image.resize(size).tobytes())
 
     try:
         yield write
