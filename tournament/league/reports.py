@@ -21,7 +21,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _STYLE = """body { font: 15px system-ui, sans-serif; margin: 2em; }
 table { border-collapse: collapse; margin-bottom: 1em; }
 td, th { padding: .3em .7em; border-bottom: 1px solid #ddd; text-align: right; white-space: pre-wrap; }
-td:first-child, th:first-child, .wide td { text-align: left; }"""
+td:first-child, th:first-child, .wide td, .wide th { text-align: left; }"""
 
 
 def interval(estimate: dict[str, float] | None, form: str) -> str:
