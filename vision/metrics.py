@@ -19,7 +19,7 @@ from vision.detector import Detections
 from vision.ground import Located, locate
 
 _BATCH = 8
-_FALSE_ALARMS, _LOST = 0.003, 0.02  # shares of the frames without a puck, and of the pucks found
+_FALSE_ALARMS, _LOST = 0.001, 0.02  # shares of the frames without a puck, and of the pucks found
 _BANDS = ((0, 5), (5, 10), (10, 20), (20, 35), (35, 50), (50, 150))  # m from the camera
 _HARD_PUCKS, _DECOYS = ("wall", "half_hidden", "airborne"), ("kart", "projectile", "goal")
 _COLUMNS: tuple[Callable[[dict[str, Any]], Any], ...] = (
