@@ -8,6 +8,7 @@ from data import rink
 from data.camera import Camera
 from data.labels import label_from_mask
 from tournament.engine import game as engine
+from tournament.engine import gl
 from tournament.engine.game import Controls, Game, Player, kart_names
 from tournament.jobs import run_jobs
 from tournament.processes import NeedsNewProcess
@@ -76,6 +77,9 @@ def test_an_unobstructed_pucks_centre_lies_in_its_mask_and_projects_back():
 
 
 def blue_views(options):
+    kart_names("lit")
+    for _ in range(5000):  # as a hundred earlier games would
+        gl.free_name()
     with Game(TUXES, "lit", **options) as game:
         for _ in range(3):
             game.step(IDLE)

@@ -17,7 +17,7 @@ RGBA16, DEPTH32F = (0x805B, 0x1908), (0x8CAC, 0x1902)  # how a texture is stored
 _ALL_SLOTS = (*range(COLOUR, LABEL + 1), DEPTH, STENCIL)
 _FRAMEBUFFER, _OBJECT_NAME, _TEXTURE_2D, _FLOAT = 0x8D40, 0x8CD1, 0x0DE1, 0x1406
 _RASTERIZER_DISCARD = 0x8C89
-_NAME_LIMIT = 4096  # above any framebuffer name in use; 14 cameras take about 600
+_MOST_NAMES = 1024  # of one game's framebuffers; 14 cameras take about 600
 
 
 @cache
@@ -59,9 +59,18 @@ def nothing_drawn() -> Iterator[None]:
         _call("glDisable", _RASTERIZER_DISCARD)
 
 
+def free_name() -> int:
+    name = ctypes.c_uint()
+    _call("glGenFramebuffers", 1, ctypes.byref(name))
+    _call("glDeleteFramebuffers", 1, ctypes.byref(name))
+    return name.value
+
+
 def framebuffers() -> set[int]:
+    """The recent ones. Some drivers never reuse a name, so names grow from game to game."""
+    newest = free_name()
     exists = _function("glIsFramebuffer", ctypes.c_bool, ctypes.c_uint)
-    return {name for name in range(1, _NAME_LIMIT) if exists(name)}
+    return {name for name in range(max(1, newest - _MOST_NAMES), newest + _MOST_NAMES) if exists(name)}
 
 
 def _call(name: str, *arguments: Any) -> None:
