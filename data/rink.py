@@ -13,7 +13,15 @@ GOAL_BACK_Z = 79.3
 PUCK_RADIUS = 0.895
 PUCK_HEIGHT = 0.72
 PUCK_REST_Y = 0.37  # height of a resting puck's centre
-KICKOFF_SLOTS = ((-6.74 - 56.04j, -0.01 - 53.06j), (-6.54 + 55.07j, -0.05 + 52.18j))  # red, blue
+
+# The course's layout. Set-up writes it into the game data.
+PUCK_DROP = -0.48 + 0.58j  # where the puck falls after a goal
+KICKOFF_SLOTS = (  # red's and blue's, in the order of each team's karts
+    (-6.74 - 56.04j, -0.01 - 53.06j, 5.39 - 56.06j, 4.12 - 53.06j, 1.75 - 56.06j, -2.37 - 56.06j, -4.38 - 53.18j),
+    (-6.54 + 55.07j, -0.05 + 52.18j, 6.62 + 55.14j, 4.77 + 52.18j, 2.91 + 55.14j, -1.91 + 55.07j, -4.68 + 52.18j),
+)
+ITEM_BOXES = {-0.36 - 23.67j: -30.0, -0.36 + 23.33j: -210.0, -33.29 + 0.19j: 210.0}  # each place's heading, in degrees
+BIG_NITRO = {31.71 + 0.19j: 30.0}
 
 # One quarter of the boards, from the side to the end; the others are its mirror images.
 CORNER = np.array([45.99 + 40.41j, 39.99 + 52.31j, 33.99 + 58.24j, 21.98 + 64.35j])

@@ -17,16 +17,16 @@ TUXES, IDLE = [Player("tux")] * 4, [Controls()] * 4
 
 
 def test_karts_start_on_the_course_slots():
-    with Game(TUXES) as game:
+    with Game([Player("tux")] * 14) as game:
         snapshot = game.snapshot()
     for team, slots in enumerate(rink.KICKOFF_SLOTS):
         places = [on_ice(player["kart"]["location"]) for player in snapshot.team_state(team)]
         assert places == pytest.approx(slots, abs=0.01)
 
 
-def test_seven_karts_a_side_start_in_their_own_half():
-    with Game([Player("tux")] * 14) as game:
-        assert [player[0][2] > 0 for player in game.snapshot().players] == [False, True] * 7
+def test_the_puck_drops_where_the_courses_recordings_show_it():
+    with Game(TUXES) as game:
+        assert game.snapshot().puck[::2] == pytest.approx([-0.4759, 0.5444], abs=1e-4)
 
 
 def puck_path(start):

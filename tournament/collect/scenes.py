@@ -19,7 +19,7 @@ from data.camera import Camera
 from tournament.engine.game import Controls, Game
 
 PLAYERS = 4
-ITEM_BOXES = np.array([23.67j, -23.67j, -33.29])
+ITEM_BOXES = np.array(list(rink.ITEM_BOXES))
 _GRID = rink.inside((np.linspace(-42, 42, 9)[:, None] + 1j * np.linspace(-60, 60, 13)).ravel(), 2.0)
 _HEADINGS = (1, 1j, -1, -1j)
 _STEPS_AT_A_STOP = 5

@@ -15,7 +15,7 @@ from tournament.surrogate.calibration import MOVE_CONTROLS
 
 EPISODE_STEPS = 400
 _KICKOFF_SHARE = 0.5
-_RED_SLOTS = np.array(rink.KICKOFF_SLOTS).ravel()
+_RED_SLOTS = np.array(rink.KICKOFF_SLOTS)[:, :2].ravel()
 _BLUE_SLOTS = -np.roll(_RED_SLOTS, 2)
 _KNOCKS_A_STEP = 1 / 800  # of a bowling ball on the puck
 _CAKES_A_STEP, _CAKES_AT_KICKOFF = 1 / 1000, 0.15  # the kick-off run passes through an item box

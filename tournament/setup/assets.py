@@ -10,13 +10,13 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from data.errors import UserError
-from data.rink import KICKOFF_SLOTS
 from tournament.engine.game import TRACK
 from tournament.setup.cache import cached, run
+from tournament.setup.layout import lay_out_course_rink
 from tournament.setup.shaders import add_labels, thin_reflection_probe
 from tournament.setup.variants import add_variants
 
-REVISION = 2  # raise it when the assembled data changes, so that caches are rebuilt
+REVISION = 3  # raise it when the assembled data changes, so that caches are rebuilt
 _DEBIAN_ROOT = "./usr/share/games/supertuxkart/data"
 _COPIED = ("gfx", "gui/icons", "karts", "models", "shaders", f"tracks/{TRACK}")
 _EMPTY = ("challenges", "grandprix", "gui/screens", "gui/dialogs", "library", "music", "skins", "textures/deprecated")
@@ -87,7 +87,7 @@ def _assemble(stock: Path, data: Path) -> None:
         shutil.copyfile(icon, data / "models" / icon.name)
     _copy_fonts(stock, data)
     _copy_used_textures(stock, data)
-    _lay_out_course_rink(data / "tracks" / TRACK / "scene.xml")
+    lay_out_course_rink(data / "tracks" / TRACK / "scene.xml")
     _avoid_slow_software_paths(data / "graphical_restrictions.xml")
     add_labels(data / "shaders")
     thin_reflection_probe(data / "shaders")
@@ -120,23 +120,6 @@ def _copy_used_textures(stock: Path, data: Path) -> None:
     for path in sorted((stock / "textures").rglob("*"), key=lambda path: -len(path.parts)):  # top level last: it wins
         if path.suffix in (".png", ".jpg") and is_used(path.name):
             shutil.copyfile(path, data / "textures" / path.name)
-
-
-def _lay_out_course_rink(path: Path) -> None:
-    """The course's rink has no painted lines and uses other kick-off slots, in the order blue, red, blue, red."""
-    tree = ElementTree.parse(path)
-    scene = tree.getroot()
-    starts = scene.findall("start")
-    for element in (*starts, *scene.findall("object[@id='field_lining']")):
-        scene.remove(element)
-    (red_1, red_2), (blue_1, blue_2) = KICKOFF_SLOTS
-    for slot in (blue_1, red_1, blue_2, red_2):
-        nearest = min(starts, key=lambda start: abs(complex(float(start.attrib["x"]), float(start.attrib["z"])) - slot))
-        starts.remove(nearest)
-        scene.append(nearest)
-    for side in zip(*([start for start in starts if float(start.attrib["z"]) * sign > 0] for sign in (1, -1))):
-        scene.extend(side)
-    tree.write(path)
 
 
 def _avoid_slow_software_paths(path: Path) -> None:
