@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import frames, matches, parts
 from benchmarks.timing import Bench
-from data import commands
+from data.support import commands
 
 SUITES = {
     "start": matches.start_up,

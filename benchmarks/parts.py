@@ -12,7 +12,7 @@ import numpy as np
 from agents.driver.moves import MOVES
 from benchmarks.timing import Bench, Row, call_milliseconds
 from data.recordings import read_recording
-from data.weights import save_weights
+from data.storage.weights import save_weights
 
 
 def act(bench: Bench) -> Iterator[Row]:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from data.errors import UserError
+from data.support.errors import UserError
 
 COURSE = "course's runner"
 # Both packages are named `tournament`, so the course's is loaded by its path. Ray would only slow its start.

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from data import pickles
 from data.camera import HEIGHT, WIDTH
-from data.errors import MALFORMED, UserError
-from data.files import check_version
-from data.labels import UNKNOWN, Label, check_label, check_numbers, label_from_geometry, label_from_mask
+from data.frames.labels import UNKNOWN, Label, check_label, check_numbers, label_from_geometry, label_from_mask
 from data.rink import PAUSE_STEPS
+from data.storage import pickles
+from data.storage.files import check_version
+from data.support.errors import MALFORMED, UserError
 
 VERSION = 1
 TEAMS = ("team1", "team2")

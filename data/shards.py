@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from data import pickles
 from data.camera import HEIGHT, WIDTH
-from data.errors import MALFORMED, UserError
-from data.files import atomic_write, check_version
-from data.labels import Label, check_label
+from data.frames.labels import Label, check_label
+from data.storage import pickles
+from data.storage.files import atomic_write, check_version
+from data.support.errors import MALFORMED, UserError
 
 FORMAT, VERSION = "stk-hockey frames", 1
 GROUPS = "groups"  # the kind whose episodes 2n and 2n + 1 show the same scenes in two looks

@@ -12,10 +12,12 @@ from agents.driver.moves import MOVES
 from agents.teams import our_agent
 from agents.world import Karts, Puck
 from data.recordings import read_recording
-from tournament.match import Match, Rules
-from tournament.teams.actions import read_actions
-from tournament.teams.remote import RemoteTeam
-from tournament.teams.sources import find_team
+from tournament.entrants.actions import read_actions
+from tournament.entrants.remote import RemoteTeam
+from tournament.entrants.sources import find_team
+from tournament.match.controllers import EngineAI
+from tournament.match.loop import Match
+from tournament.match.rules import Rules
 
 
 def random_karts(rng, count):
@@ -48,13 +50,13 @@ def test_opponents_reach_exactly_the_opponent_columns():
 @pytest.mark.parametrize("name", ["state_agent", "our_agent_simulated"])
 def test_one_object_beats_the_engines_ai_from_both_sides_with_one_to_three_karts(name):
     scored = conceded = 0
-    with RemoteTeam(find_team(name)) as team, RemoteTeam(find_team("AI")) as engine:
+    with RemoteTeam(find_team(name)) as team, EngineAI() as engine:
         for number in range(6):
             order = 1 - 2 * (number % 2)
-            result = Match([team, engine][::order], Rules(team_size=1 + number // 2).varied(11, number)).play()
-            ours, theirs = result["score"][::order]
+            result = Match.between(*[team, engine][::order], Rules(team_size=1 + number // 2).varied(11, number)).play()
+            ours, theirs = result.score[::order]
             assert ours > 0
-            assert result["steps"] > 100
+            assert result.steps > 100
             scored, conceded = scored + ours, conceded + theirs
     assert scored >= 14
     assert conceded <= 3

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from data import shards
-from data.datasets import Episode, index_episodes
-from data.errors import UserError
-from data.labels import UNKNOWN
+from data.frames.datasets import Episode, index_episodes
+from data.frames.labels import UNKNOWN
+from data.frames.splits import split, unspent
 from data.recordings import TEAMS, labelled_frames, read_recording
-from data.splits import split, unspent
+from data.support.errors import UserError
 
 
 def test_collected_frames_are_labelled_and_plain(frames):

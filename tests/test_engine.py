@@ -6,12 +6,12 @@ import pytest
 from agents.world import on_ice
 from data import rink
 from data.camera import Camera
-from data.labels import label_from_mask
+from data.frames.labels import label_from_mask
+from data.support.system import NeedsNewProcess
 from tournament.engine import game as engine
 from tournament.engine import gl
 from tournament.engine.game import Controls, Game, Player, kart_names
-from tournament.jobs import run_jobs
-from tournament.processes import NeedsNewProcess
+from tournament.processes.jobs import run_jobs
 
 TUXES, IDLE = [Player("tux")] * 4, [Controls()] * 4
 

@@ -12,15 +12,16 @@ from conftest import ENVIRONMENT, command
 from hypothesis import given
 from hypothesis import strategies as st
 
-from data import pickles, shards
-from data.datasets import Frames, index_episodes
-from data.errors import UserError
+from data import shards
+from data.frames.datasets import Frames, index_episodes
 from data.recordings import labelled_frames, read_recording
+from data.storage import pickles
+from data.support.errors import UserError
+from tournament.entrants.archives import unpack
 from tournament.replay.drawing import draw_scene
 from tournament.replay.scenes import scene_of
-from tournament.teams.archives import unpack
 from vision.detector import SHIPPED, Detector
-from vision.metrics import Evaluation
+from vision.evaluation.metrics import Evaluation
 
 
 def limited(tmp_path, limit, value, *arguments):

@@ -15,11 +15,12 @@ import pytest
 from conftest import ENVIRONMENT, command, write_agent
 from scipy.stats import binomtest
 
-from tournament import course, jobs
+from tournament import course
+from tournament.entrants.sources import find_team
 from tournament.league import statistics
 from tournament.league.fixtures import Fixture, play_fixture, unload_teams
-from tournament.match import Rules
-from tournament.teams.sources import find_team
+from tournament.match.rules import Rules
+from tournament.processes import jobs
 
 
 def test_a_folder_of_zips_gives_a_table_in_which_names_stay_text(cli, tmp_path):

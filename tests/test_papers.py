@@ -7,15 +7,16 @@ import pytest
 import torch
 from conftest import ROOT, run
 
-from data import shards, targets
-from data.datasets import Frames, index_episodes
-from data.groups import VARIANTS, paired_looks
+from data import shards
+from data.frames import targets
+from data.frames.datasets import Frames, index_episodes
+from data.frames.groups import VARIANTS, paired_looks
 from data.recordings import read_recording
 from vision.contrastive import views
 from vision.contrastive.model import Embedder, contrastive_loss
 from vision.contrastive.views import PAIRS, Pairs
 from vision.detector import Detector
-from vision.metrics import Evaluation
+from vision.evaluation.metrics import Evaluation
 
 
 @pytest.fixture(scope="module")

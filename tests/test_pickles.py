@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from data import pickles
-from data.errors import UserError
 from data.recordings import read_recording
+from data.storage import pickles
+from data.support.errors import UserError
 
 
 class Calls:

@@ -6,7 +6,7 @@ import venv
 import pytest
 from conftest import ENVIRONMENT, ROOT
 
-from data.errors import UserError
+from data.support.errors import UserError
 from tournament.setup import cache, system
 
 

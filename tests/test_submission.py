@@ -10,7 +10,7 @@ from conftest import write_agent
 from agents.teams import SHIPPED
 from tournament.bundle.proof import ALLOWED
 from tournament.bundle.sources import gather_shipped
-from tournament.teams.sources import find_team
+from tournament.entrants.sources import find_team
 
 
 @pytest.mark.parametrize("name", SHIPPED)

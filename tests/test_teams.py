@@ -9,18 +9,20 @@ from conftest import write_agent
 from hypothesis import given
 from hypothesis import strategies as st
 
-from data.errors import UserError
+from data.support.errors import UserError
 from tournament.engine.game import Controls
-from tournament.match import Match, Rules, complaints
-from tournament.teams import archives
-from tournament.teams.actions import InvalidReply, read_actions, read_kart_names
-from tournament.teams.remote import RemoteTeam
-from tournament.teams.sources import find_team
+from tournament.entrants import archives
+from tournament.entrants.actions import InvalidReply, read_actions, read_kart_names
+from tournament.entrants.remote import RemoteTeam
+from tournament.entrants.sources import find_team
+from tournament.match.controllers import EngineAI
+from tournament.match.loop import Match
+from tournament.match.rules import Rules
 
 
 def play(red, blue="idle_agent", observers=(), **rules):
     with RemoteTeam(find_team(str(red))) as first, RemoteTeam(find_team(str(blue))) as second:
-        return Match([first, second], Rules(steps=5, **rules)).play(observers)
+        return Match.between(first, second, Rules(steps=5, **rules)).play(observers).to_json()
 
 
 @pytest.mark.parametrize(
@@ -50,8 +52,8 @@ def test_a_misbehaving_agent_forfeits(tmp_path, agent, status, message):
 
 def test_a_process_is_reused_and_replaced_after_a_forfeit(tmp_path):
     folder = write_agent(tmp_path / "third", "calls.append(1); assert len(calls) < 3", top="calls = []")
-    with RemoteTeam(find_team(str(folder))) as team, RemoteTeam(find_team("AI")) as engine:
-        statuses = [Match([team, engine], Rules(steps=1)).play()["teams"][0]["status"] for _ in range(4)]
+    with RemoteTeam(find_team(str(folder))) as team, EngineAI() as engine:
+        statuses = [Match.between(team, engine, Rules(steps=1)).play().teams[0].status for _ in range(4)]
     assert statuses == ["ok", "ok", "crashed", "ok"]
 
 
@@ -67,7 +69,7 @@ def test_two_packages_of_one_name_meet_and_their_printing_is_harmless(cli, tmp_p
 def test_clamping_and_kart_substitutions_are_reported(tmp_path):
     folder = write_agent(tmp_path / "wild", "return [{'acceleration': -1, 'steer': 3}]", karts=["hexley", "tuxx"])
     steps = []
-    notices = "\n".join(complaints(play(folder, observers=[steps.append])))
+    notices = "\n".join(play(folder, observers=[steps.append])["teams"][0]["notices"])
     assert steps[0].controls[0::2] == [Controls(steer=1), Controls()]
     assert all(text in notices for text in ("steer 3 was clamped", "acceleration -1", "'tuxx' is unknown"))
 

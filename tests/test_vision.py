@@ -7,9 +7,9 @@ import torch
 from PIL import Image
 
 from data import shards
-from data.datasets import Frames, index_episodes
+from data.frames.datasets import Frames, index_episodes
 from vision.detector import SHIPPED, Detector
-from vision.metrics import Evaluation
+from vision.evaluation.metrics import Evaluation
 from vision.network import PRESETS, PuckNet
 from vision.training.samples import CROP, FULL, make_sample
 

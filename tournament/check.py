@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from functools import partial
 
-from data import commands
+from data.support import commands
 from tournament import course
 from tournament.engine.game import Controls
-from tournament.match import Match, Rules, Step, complaints
-from tournament.teams import sources
-from tournament.teams.remote import RemoteTeam
+from tournament.entrants import sources
+from tournament.entrants.remote import RemoteTeam
+from tournament.match.controllers import EngineAI
+from tournament.match.loop import Match, Step
+from tournament.match.rules import Rules
 
 
 def _note_controls(used: set[Controls], side: int, step: Step) -> None:
@@ -25,11 +27,11 @@ def main() -> int:
     rules = Rules(options.num_frames, graphics=options.graphics, act_timeout=options.act_timeout)
     problems, seconds, steps = [], 0.0, 0
     used: set[Controls] = set()
-    with RemoteTeam(sources.find_team(options.agent)) as team, RemoteTeam(sources.find_team("AI")) as engine:
+    with RemoteTeam(sources.find_team(options.agent)) as team, EngineAI() as engine:
         for side, teams in enumerate(([team, engine], [engine, team])):  # one object, as in the grader
-            result = Match(teams, rules).play([partial(_note_controls, used, side)])
-            problems += complaints(result)
-            seconds, steps = seconds + result["teams"][side]["act_seconds"], steps + result["steps"]
+            result = Match.between(teams[0], teams[1], rules).play([partial(_note_controls, used, side)])
+            problems += result.complaints()
+            seconds, steps = seconds + result.teams[side].act_seconds, steps + result.steps
         if team.agent_type and steps:
             budget = course.ACT_BUDGET[team.agent_type]
             print(f"act takes {1000 * seconds / steps:.2f} ms, and the course allows {1000 * budget:g}.")

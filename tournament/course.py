@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tournament.match import Rules
+from tournament.match.rules import Rules
 
 PUCK_STARTS = ((0.0, 1.0), (0.0, -1.0), (1.0, 0.0), (-1.0, 0.0))
 POINTS = 25  # for each opponent

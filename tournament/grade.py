@@ -7,16 +7,16 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from data import commands
-from data.errors import UserError
-from data.files import write_json
+from data.storage.files import write_json
+from data.support import commands
+from data.support.errors import UserError
 from tournament import course
 from tournament.engine.game import default_graphics
+from tournament.entrants import sources
+from tournament.entrants.remote import agent_type_of
 from tournament.league.fixtures import Fixture
 from tournament.league.results import results_of
-from tournament.match import Rules
-from tournament.teams import sources
-from tournament.teams.remote import agent_type_of
+from tournament.match.rules import Rules
 
 _OPPONENTS = ["AI", "striker_agent", "goalie_agent", "chaser_agent"]
 _SIDES = [side for side in (0, 1) for _ in course.PUCK_STARTS]

@@ -11,17 +11,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from data import commands, rink
-from data.errors import UserError
-from data.files import write_json
+from data import rink
 from data.recordings import recording_writer
-from tournament import jobs
+from data.storage.files import write_json
+from data.support import commands
+from data.support.errors import UserError
+from data.support.system import cores
 from tournament.engine.game import default_graphics
-from tournament.match import Match, Rules, Step, complaints
-from tournament.processes import cores
-from tournament.recorder import recording_to
-from tournament.teams import sources
-from tournament.teams.remote import RemoteTeam
+from tournament.entrants import sources
+from tournament.entrants.remote import RemoteTeam, controller_for
+from tournament.match.loop import Match, Step
+from tournament.match.recording import recording_to
+from tournament.match.result import MatchResult
+from tournament.match.rules import Rules
+from tournament.processes import jobs
 
 
 class Job(NamedTuple):
@@ -33,12 +36,13 @@ class Job(NamedTuple):
     json: Path | None
 
 
-def play(job: Job, tick: Callable[[float], None] | None = None) -> dict[str, Any]:
+def play(job: Job, tick: Callable[[float], None] | None = None) -> MatchResult:
     with ExitStack() as stack:
-        teams = [stack.enter_context(RemoteTeam(source)) for source in job.teams]
-        for team in teams:
-            team.unpack()
-        match = Match(teams, job.rules, wants_notes=bool(job.video or job.recording))
+        red, blue = (stack.enter_context(controller_for(source)) for source in job.teams)
+        for team in (red, blue):
+            if isinstance(team, RemoteTeam):
+                team.unpack()
+        match = Match.between(red, blue, job.rules, wants_notes=bool(job.video or job.recording))
         renders = match.has_image_agent or job.record_images or bool(job.video and job.rules.graphics)
         print(f"Graphics: {job.rules.graphics or default_graphics() if renders else 'none needed'}", flush=True)
         observers: list[Callable[[Step], None]] = []
@@ -51,7 +55,7 @@ def play(job: Job, tick: Callable[[float], None] | None = None) -> dict[str, Any
             observers.append(recording_to(write, job.record_images, job.record_images))
         result = match.play(observers, job.record_images or (renders and bool(job.video)), job.record_images, tick)
     if job.json:
-        write_json(job.json, {"version": 1, **result})
+        write_json(job.json, {"version": 1, **result.to_json()})
     return result
 
 
@@ -112,10 +116,10 @@ def main() -> None:
                 results[planned.index(job)] = outcome
                 advance(1)
     played = [result for result in results if not isinstance(result, jobs.Crash)]
-    for line in dict.fromkeys(line for result in played for line in complaints(result)):
+    for line in dict.fromkeys(line for result in played for line in result.complaints()):
         print(line, file=sys.stderr, flush=True)
     for result in played:
-        print("Match results", result["score"])
+        print("Match results", list(result.score))
     if crashes := [
         f"match {number}: {result.reason}" for number, result in enumerate(results) if isinstance(result, jobs.Crash)
     ]:

@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from data import commands, sheets
 from data.camera import HEIGHT, WIDTH
+from data.frames import sheets
+from data.support import commands
 
 
 def _open(path: str) -> Image.Image:

@@ -9,9 +9,9 @@ import numpy as np
 import torch
 
 from data.camera import HEIGHT, WIDTH
-from data.errors import UserError
-from data.memory import reuse_freed_memory
-from data.weights import load_weights
+from data.storage.weights import load_weights
+from data.support.errors import UserError
+from data.support.memory import reuse_freed_memory
 from vision.heads.output import Output
 from vision.network import PRESETS, PuckNet
 

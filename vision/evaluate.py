@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from data import commands
-from data.datasets import index_episodes
-from data.errors import UserError
-from data.files import write_json
-from data.splits import unspent
-from vision.degradations import DEGRADATIONS
+from data.frames.datasets import index_episodes
+from data.frames.splits import unspent
+from data.storage.files import write_json
+from data.support import commands
+from data.support.errors import UserError
+from vision.evaluation.degradations import DEGRADATIONS
 
 
 def _line(figures: dict[str, Any]) -> str:
@@ -41,9 +41,9 @@ def main() -> None:
     )
     parser.add_argument("--degrade", choices=DEGRADATIONS, help="first scale the frames to 128x96, or compress them")
     options = parser.parse_args()
-    from vision import pictures  # after parsing, so that --help does not load torch
     from vision.detector import Detector
-    from vision.metrics import Evaluation
+    from vision.evaluation import pictures  # after parsing, so that --help does not load torch
+    from vision.evaluation.metrics import Evaluation
 
     detector = Detector(options.model)
 

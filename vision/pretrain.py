@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from data import commands
-from data.datasets import describe_files, index_episodes
-from data.folders import owned_folder
+from data.frames.datasets import describe_files, index_episodes
+from data.storage.folders import owned_folder
+from data.support import commands
 
 _GROUPS = Path("runs/groups")
 

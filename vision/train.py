@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from data import commands
-from data.datasets import describe_files, index_episodes
-from data.folders import owned_folder
-from data.splits import split
+from data.frames.datasets import describe_files, index_episodes
+from data.frames.splits import split
+from data.storage.folders import owned_folder
+from data.support import commands
 
 _DEFAULTS = {"swift": {"rate": 4e-3, "patience": 15}, "paper": {"rate": 1e-3, "patience": 5}}
 

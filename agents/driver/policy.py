@@ -10,8 +10,8 @@ import numpy as np
 
 from agents.driver.features import SIZE
 from agents.driver.moves import MOVES
-from data.errors import MALFORMED, UserError
-from data.weights import load_weights, save_weights
+from data.storage.weights import load_weights, save_weights
+from data.support.errors import MALFORMED, UserError
 
 KIND = "policy"
 Preferences = Callable[[np.ndarray], Any]  # from (karts, SIZE) inputs to a preference for each move

@@ -11,7 +11,7 @@ from agents.sight.sightings import CAMERA_BEHIND, HALF_VIEW, Sightings, in_view
 from agents.world import Karts, unit
 from data import rink
 from data.camera import FOCAL_PIXELS
-from data.files import check_version, read_json
+from data.storage.files import check_version, read_json
 
 MODEL_FILE, MODEL_VERSION = Path(__file__).with_suffix(".json"), 1
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from agents.styles import STYLES
+from agents.scripted.styles import STYLES
 
 
 class Shipped(NamedTuple):

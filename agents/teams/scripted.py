@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from agents.driver.moves import MOVES
+from agents.scripted.styles import STYLES, Style, play_style
 from agents.sight.truth import TruePuck
-from agents.styles import STYLES, Style, play_style
 from agents.world import Action, State, read_karts, side_sign
 
 # Karts of every weight class, so that sparring covers them.

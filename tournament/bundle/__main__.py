@@ -11,16 +11,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from data import commands
-from data.errors import UserError
-from data.files import atomic_write
+from data.storage.files import atomic_write
+from data.support import commands
+from data.support.errors import UserError
 from tournament.bundle import proof
 from tournament.bundle.sources import OUR_PACKAGES, Files, gather_package, gather_shipped
 from tournament.engine.game import Controls, Game, Player
-from tournament.match import Match, Rules, complaints
-from tournament.teams import sources
-from tournament.teams.archives import MOST_BYTES, package_files
-from tournament.teams.remote import LOAD_SECONDS, RemoteTeam
+from tournament.entrants import sources
+from tournament.entrants.archives import MOST_BYTES, package_files
+from tournament.entrants.remote import LOAD_SECONDS, RemoteTeam
+from tournament.match.controllers import EngineAI
+from tournament.match.loop import Match
+from tournament.match.rules import Rules
 
 SIZE_LIMIT = 10**7  # bytes
 _STEPS = 5  # that a submission is tried for
@@ -35,11 +37,11 @@ def _too_large(sizes: dict[Any, int]) -> UserError:
 
 def _try_out(source: sources.Source) -> str:
     """Its type, if its first actions follow the protocol."""
-    with RemoteTeam(source) as team, RemoteTeam(sources.find_team("AI")) as engine:
-        result = Match([team, engine], Rules(steps=_STEPS, graphics="fast")).play()
-        if team.agent_type is None:
-            raise UserError("\n".join(complaints(result)))
-        for notice in complaints(result):
+    with RemoteTeam(source) as team, EngineAI() as engine:
+        result = Match.between(team, engine, Rules(steps=_STEPS, graphics="fast")).play()
+        if result.forfeited:
+            raise UserError("\n".join(result.complaints()))
+        for notice in result.complaints():
             print(notice, file=sys.stderr)
         return team.agent_type
 

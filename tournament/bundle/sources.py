@@ -7,9 +7,9 @@ from importlib.util import decode_source
 from pathlib import Path, PurePosixPath
 
 from agents.teams import SHIPPED
-from data.errors import UserError
-from tournament.teams.archives import package_files
-from tournament.teams.sources import PROJECT_ROOT, Source
+from data.support.errors import UserError
+from tournament.entrants.archives import package_files
+from tournament.entrants.sources import PROJECT_ROOT, Source
 
 OUR_PACKAGES = ("agents", "vision", "data", "tournament")
 _KIT = "_kit"  # the sub-package that our modules go into

@@ -5,12 +5,13 @@ from __future__ import annotations
 import time
 from pathlib import Path
 
-from data import commands, shards
-from data.errors import UserError
-from data.folders import owned_folder
-from tournament import jobs
+from data import shards
+from data.storage.folders import owned_folder
+from data.support import commands
+from data.support.errors import UserError
 from tournament.collect.episodes import KINDS, Episode, plan, render
 from tournament.engine.game import GRAPHICS, default_graphics
+from tournament.processes import jobs
 
 
 def _is_collected(folder: Path, episode: Episode) -> bool:

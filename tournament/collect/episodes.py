@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from data.groups import VARIANTS
-from data.labels import label_from_mask
+from data.frames.groups import VARIANTS
+from data.frames.labels import label_from_mask
 from data.shards import GROUPS, encode_frame
 from tournament.collect.groups import stage_groups
 from tournament.collect.scenes import ITEM_BOXES, PLAYERS, SCENES

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from data import rink
-from data.groups import VARIANTS
+from data.frames.groups import VARIANTS
 from tournament.collect.scenes import PLAYERS, in_view
 from tournament.engine.game import Controls, Game
 

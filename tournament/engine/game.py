@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from data.camera import HEIGHT, WIDTH
-from data.errors import UserError
+from data.support.errors import UserError
+from data.support.system import NeedsNewProcess
 from tournament.engine import gl, views
 from tournament.engine.states import Snapshot, take_snapshot
-from tournament.processes import NeedsNewProcess
 
 TRACK = "icy_soccer_field"
 GRAPHICS = ("fast", "lit", "hd")

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from data.errors import UserError
+from data.support.errors import UserError
 
 _REMEDY = "Run `sudo apt-get install libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri`."
 _EGL_EXTENSIONS = 0x3055

@@ -16,12 +16,12 @@ from agents.driver.moves import MOVES
 from agents.sight.truth import TruePuck
 from agents.world import read_karts, side_sign
 from data.camera import HEIGHT, WIDTH
-from tournament.child import Child
 from tournament.engine.game import GRAPHICS, MAX_TEAM_SIZE, Controls, Player, default_graphics, load_pystk
 from tournament.engine.states import Snapshot
 from tournament.environment.drills import DRILLS
 from tournament.environment.session import Session
-from tournament.match import Rules
+from tournament.match.rules import Rules
+from tournament.processes.child import Child
 
 _COLOURS = ("red", "blue")
 _CALL_SECONDS = 120

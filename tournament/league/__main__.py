@@ -10,18 +10,18 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from data import commands
-from data.errors import UserError
-from data.files import write_json
-from tournament import jobs
+from data.storage.files import write_json
+from data.support import commands
+from data.support.errors import UserError
+from tournament.entrants import sources
+from tournament.entrants.archives import is_litter
 from tournament.league import reports
 from tournament.league.fixtures import paired_fixtures
 from tournament.league.results import results_of
 from tournament.league.standings import Standings, outcome
 from tournament.league.statistics import is_significant
-from tournament.match import Rules
-from tournament.teams import sources
-from tournament.teams.archives import is_litter
+from tournament.match.rules import Rules
+from tournament.processes import jobs
 
 _SETTINGS = ("games", "seed", "num_frames", "num_players", "max_score", "graphics", "act_timeout")
 

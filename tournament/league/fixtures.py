@@ -6,13 +6,15 @@ import atexit
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from tournament.entrants.remote import controller_for
+from tournament.entrants.sources import Source
 from tournament.league.tracking import Tracker
-from tournament.match import Match, Rules
-from tournament.teams.remote import RemoteTeam
-from tournament.teams.sources import Source
+from tournament.match.controllers import Controller
+from tournament.match.loop import Match
+from tournament.match.rules import Rules
 
 _MOST_LOADED = 4  # teams a worker keeps; one with torch takes 300 MB
-_loaded: dict[tuple[Source, bool], RemoteTeam] = {}
+_loaded: dict[tuple[Source, bool], Controller] = {}
 
 
 class Fixture(NamedTuple):
@@ -30,10 +32,10 @@ def paired_fixtures(
             yield Fixture((second, first) if game % 2 else (first, second), rules.varied(seed, game // 2), game // 2)
 
 
-def _team(source: Source, is_twin: bool) -> RemoteTeam:
+def _team(source: Source, is_twin: bool) -> Controller:
     key = source, is_twin
     # The most recent goes last.
-    team = _loaded[key] = _loaded.pop(key) if key in _loaded else RemoteTeam(source, quiet=True)
+    team = _loaded[key] = _loaded.pop(key) if key in _loaded else controller_for(source, quiet=True)
     if len(_loaded) > _MOST_LOADED:
         _loaded.pop(next(iter(_loaded))).close()
     return team
@@ -48,7 +50,7 @@ def unload_teams() -> None:
 def play_fixture(fixture: Fixture) -> dict[str, Any]:
     red, blue = fixture.teams
     tracker = Tracker()
-    result = Match([_team(red, False), _team(blue, blue == red)], fixture.rules).play([tracker])
+    result = Match.between(_team(red, False), _team(blue, blue == red), fixture.rules).play([tracker]).to_json()
     for team, totals in zip(result["teams"], tracker.totals()):
         team["totals"] = totals
     return result | {"start": fixture.start, "puck": fixture.rules.puck}

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from data.files import atomic_write
+from data.storage.files import atomic_write
 
 _HEADINGS = ("Team", "Rating", "W", "D", "L", "Win rate", "Scored", "Conceded", "Per 1,200 steps", "Forfeits won, lost")
 _PROBLEM_COLUMNS = ("team", "matches", "message")

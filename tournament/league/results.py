@@ -11,13 +11,13 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from data import commands
-from data.errors import UserError
-from data.files import check_version
-from data.folders import owned_folder
-from tournament import jobs
+from data.storage.files import check_version
+from data.storage.folders import owned_folder
+from data.support import commands
+from data.support.errors import UserError
 from tournament.league.fixtures import Fixture, play_fixture
-from tournament.match import complaints
+from tournament.match.result import MatchResult
+from tournament.processes import jobs
 
 _VERSION = 1
 _SCHEMA = f"""
@@ -99,7 +99,7 @@ def results_of(
                     "SELECT result FROM matches WHERE key IN (?, ?)", (key, key + packages)
                 ).fetchone()
                 result = json.loads(row[0]) if row else None
-                for line in complaints(result) if result else ():
+                for line in MatchResult.from_json(result).complaints() if result else ():
                     if line not in told:
                         told.add(line)
                         print(line, file=sys.stderr)

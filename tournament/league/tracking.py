@@ -7,7 +7,7 @@ import numpy as np
 from agents.world import side_sign
 from data import rink
 from tournament.engine.game import Controls
-from tournament.match import Step
+from tournament.match.loop import Step
 
 ACTIONS = ("throttle", "brake", "left", "right", "drift", "nitro", "fire", "rescue")
 _KICK = 1.0  # m/s of change in the puck's velocity that counts as a touch

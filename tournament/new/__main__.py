@@ -8,8 +8,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from data import commands
-from data.errors import UserError
+from data.support import commands
+from data.support.errors import UserError
 from tournament.bundle.sources import OUR_PACKAGES
 
 

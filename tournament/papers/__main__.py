@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from data import commands
-from data.files import atomic_write
-from tournament import jobs
+from data.storage.files import atomic_write
+from data.support import commands
 from tournament.papers import gameclr, tables
 from tournament.papers.lab import SIZES, Lab, markdown
+from tournament.processes import jobs
 
 TABLES = {
     "karts": tables.karts,

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from data.files import read_json
+from data.storage.files import read_json
 from tournament.papers.lab import Lab, Row
 
 _KINDS = ("zamboni", "spotter_trainer")

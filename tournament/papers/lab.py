@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from data.errors import UserError
-from data.files import read_json
+from data.storage.files import read_json
+from data.support.errors import UserError
 from tournament.league.reports import interval
 
 Row = dict[str, str]

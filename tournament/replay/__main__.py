@@ -7,9 +7,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from data import commands
-from data.errors import UserError
 from data.recordings import read_recording
+from data.support import commands
+from data.support.errors import UserError
 from tournament.replay.page import write_page
 from tournament.replay.video import video_writer
 

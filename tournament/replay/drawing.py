@@ -7,8 +7,9 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from data import rink, sheets
+from data import rink
 from data.camera import HEIGHT, WIDTH
+from data.frames import sheets
 from tournament.replay.scenes import TEAM_COLOURS, Scene
 
 _MAP_SIZE = (WIDTH, 2 * HEIGHT)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from data import rink
-from data.files import atomic_write
+from data.storage.files import atomic_write
 from tournament.replay.drawing import draw_cameras
 from tournament.replay.scenes import TEAM_COLOURS, Scene, scene_of
 

@@ -10,9 +10,9 @@ from typing import Any
 
 from imageio_ffmpeg import get_ffmpeg_exe
 
-from data.errors import UserError
 from data.rink import STEP_SECONDS
-from tournament.processes import describe_exit
+from data.support.errors import UserError
+from data.support.system import describe_exit
 from tournament.replay.drawing import draw_scene
 from tournament.replay.scenes import scene_of
 

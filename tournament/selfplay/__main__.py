@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import asdict
 from pathlib import Path
 
-from data import commands
-from data.folders import owned_folder
+from data.storage.folders import owned_folder
+from data.support import commands
 from tournament.selfplay.settings import Settings
 
 

@@ -6,18 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from agents.driver.policy import KIND
-from agents.styles import STYLES
-from data import commands
-from data.errors import UserError
-from data.files import atomic_write
-from data.weights import load_weights
-from tournament import jobs
+from agents.scripted.styles import STYLES
+from data.storage.files import atomic_write
+from data.storage.weights import load_weights
+from data.support import commands
+from data.support.errors import UserError
+from tournament.entrants.sources import find_team
 from tournament.league import reports
 from tournament.league.fixtures import paired_fixtures
 from tournament.league.results import results_of
 from tournament.league.standings import Standings
-from tournament.match import Rules
-from tournament.teams.sources import find_team
+from tournament.match.rules import Rules
+from tournament.processes import jobs
 
 _SEED = 7000  # reported figures use other starts
 _TEAMS = {"truth": "state_agent", "camera": "our_agent_simulated"}

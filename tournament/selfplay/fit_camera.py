@@ -10,14 +10,14 @@ import numpy as np
 from scipy.optimize import minimize
 
 from agents.sight.simulated import MODEL_FILE, MODEL_VERSION, DetectorModel
-from data import commands
 from data.camera import FOCAL_PIXELS
-from data.datasets import index_episodes
-from data.files import write_json
-from data.splits import unspent
+from data.frames.datasets import index_episodes
+from data.frames.splits import unspent
+from data.storage.files import write_json
+from data.support import commands
 
 if TYPE_CHECKING:
-    from vision.metrics import Evaluation
+    from vision.evaluation.metrics import Evaluation
 
 
 def fit(evaluation: Evaluation) -> DetectorModel:
@@ -53,7 +53,7 @@ def main() -> None:
     )
     options = parser.parse_args()
     from vision.detector import Detector  # after parsing, so that --help does not load torch
-    from vision.metrics import Evaluation
+    from vision.evaluation.metrics import Evaluation
 
     detector = Detector(options.model)
     with TemporaryDirectory() as cache:

@@ -11,7 +11,7 @@ import torch
 
 from agents.driver.driver import Driver
 from agents.driver.moves import MOVES
-from agents.styles import STYLES, Style, play_style
+from agents.scripted.styles import STYLES, Style, play_style
 from agents.world import Karts, Puck
 from tournament.selfplay.arena import Arena
 from tournament.selfplay.networks import Network, sample

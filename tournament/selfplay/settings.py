@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from agents.driver.features import OBSERVATIONS
-from data import commands
+from data.support import commands
 
 _SHARE = commands.number(float, 0, 1)
 

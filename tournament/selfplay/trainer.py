@@ -13,8 +13,8 @@ import torch
 from torch.utils.tensorboard import SummaryWriter
 
 from agents.driver.features import OBSERVATIONS, OPPONENT_COLUMNS
-from data import commands
-from data.errors import UserError
+from data.support import commands
+from data.support.errors import UserError
 from tournament.selfplay import ppo
 from tournament.selfplay.arena import Arena
 from tournament.selfplay.networks import Network, export, new_actor

@@ -7,10 +7,10 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from data import commands
-from data.errors import UserError
+from data.support import commands
+from data.support.errors import UserError
+from data.support.system import describe_exit
 from tournament.engine.game import TRACK
-from tournament.processes import describe_exit
 from tournament.setup import assets, build, system
 from tournament.setup.cache import cache_root
 from tournament.setup.links import link

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from xml.etree import ElementTree
 
-from data.errors import UserError
+from data.support.errors import UserError
 from tournament.engine.game import TRACK
 from tournament.setup.cache import cached, run
 from tournament.setup.layout import lay_out_course_rink

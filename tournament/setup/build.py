@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pybind11
 
-from data.errors import UserError
+from data.support.errors import UserError
 from tournament.setup.cache import cached, run
 
 VERSION = "1.1.2"

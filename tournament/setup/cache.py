@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from data.errors import UserError
+from data.support.errors import UserError
 
 
 def cache_root() -> Path:

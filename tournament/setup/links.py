@@ -7,7 +7,7 @@ import site
 import sysconfig
 from pathlib import Path
 
-from data.files import atomic_write
+from data.storage.files import atomic_write
 
 # A finder, because pip's isolated builds lose the standard library if a .pth file adds to the front of sys.path.
 _FINDER = (

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 
-from data import commands, rink
-from data.errors import UserError
-from data.labels import VISIBLE_PIXELS, label_from_mask
+from data import rink
+from data.frames.labels import VISIBLE_PIXELS, label_from_mask
+from data.support import commands
+from data.support.errors import UserError
 from tournament.engine.game import Controls, Game, Player
 
 

@@ -10,7 +10,7 @@ import sysconfig
 from glob import glob
 from pathlib import Path
 
-from data.errors import UserError
+from data.support.errors import UserError
 from tournament.setup.cache import run
 
 _LIBRARIES = {

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from data.files import check_version, read_json, write_json
+from data.storage.files import check_version, read_json, write_json
 
 CONSTANTS_FILE = Path(__file__).with_name("constants.json")
 _VERSION = 1

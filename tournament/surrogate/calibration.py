@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from agents.driver.moves import DRIFT_SIDE, MOVES
-from agents.styles import STYLES, play_style
+from agents.scripted.styles import STYLES, play_style
 from agents.world import Karts, on_ice, read_karts, side_sign
 from data import rink
 from tournament.engine.game import Controls, Game, Player

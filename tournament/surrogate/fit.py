@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import least_squares
 
-from data import commands
+from data.support import commands
 from tournament.surrogate.bodies import CONSTANTS_FILE, Constants, save_constants
 from tournament.surrogate.calibration import Trials, record
 

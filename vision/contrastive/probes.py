@@ -13,10 +13,10 @@ from sklearn.metrics import r2_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from data.datasets import Frames
-from data.groups import VARIANTS
+from data.frames.datasets import Frames
+from data.frames.groups import VARIANTS
+from data.frames.targets import pose_of
 from data.shards import decode_image
-from data.targets import pose_of
 from vision.contrastive.views import view
 
 TARGETS = [f"{thing} {what}" for thing in ("puck", "nearest kart", "second kart") for what in ("distance", "direction")]

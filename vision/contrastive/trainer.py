@@ -11,13 +11,13 @@ import torch
 from torch.utils.data import DataLoader
 from torch.utils.tensorboard import SummaryWriter
 
-from data import commands
-from data.datasets import Episode
-from data.errors import UserError
-from data.files import write_json
-from data.groups import paired_looks
-from data.splits import split
-from data.weights import save_weights, weights_file
+from data.frames.datasets import Episode
+from data.frames.groups import paired_looks
+from data.frames.splits import split
+from data.storage.files import write_json
+from data.storage.weights import save_weights, weights_file
+from data.support import commands
+from data.support.errors import UserError
 from vision.contrastive import probes
 from vision.contrastive.model import Embedder, contrastive_loss
 from vision.contrastive.views import Pairs

@@ -9,8 +9,8 @@ from PIL import Image
 from torch.utils.data import Dataset
 
 from data.camera import HORIZON_ROW, WIDTH
-from data.datasets import Frames
-from data.groups import VARIANTS
+from data.frames.datasets import Frames
+from data.frames.groups import VARIANTS
 from data.shards import decode_image
 from vision.training.samples import jitter_colour
 

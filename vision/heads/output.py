@@ -16,7 +16,7 @@ class Output(NamedTuple):
     maps: torch.Tensor  # (N, cells, channels), for the loss
     cells: torch.Tensor  # (cells, 2) their centres in pixels
     goals: torch.Tensor  # (N, 2, 5) from the heatmap head: logit, x, y, width, height; else (N, 0, 5)
-    pointers: torch.Tensor  # (N, 2, 2) from the pointer head, as in `data.targets`; else (N, 0, 2)
+    pointers: torch.Tensor  # (N, 2, 2) from the pointer head, as in `data.frames.targets`; else (N, 0, 2)
 
     @classmethod
     def plain(

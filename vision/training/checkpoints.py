@@ -8,8 +8,8 @@ from typing import Any
 
 import torch
 
-from data.errors import UserError
-from data.files import atomic_write, check_version
+from data.storage.files import atomic_write, check_version
+from data.support.errors import UserError
 
 _NAME, _VERSION = "checkpoint.pt", 1
 

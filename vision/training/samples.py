@@ -8,12 +8,12 @@ import numpy as np
 from PIL import Image, ImageFilter
 from torch.utils.data import Dataset
 
-from data import targets
 from data.camera import HEIGHT, HORIZON_ROW, WIDTH
-from data.datasets import Frames
-from data.labels import VISIBLE_PIXELS
+from data.frames import targets
+from data.frames.datasets import Frames
+from data.frames.labels import VISIBLE_PIXELS
 from data.shards import decode_image
-from vision.degradations import compressed, scaled_down
+from vision.evaluation.degradations import compressed, scaled_down
 
 CROP, FULL = (192, 128), (WIDTH, HEIGHT)
 _FAR_PIXELS = 5  # a whole puck this small is still worth finding
@@ -29,7 +29,7 @@ class Sample(NamedTuple):
     log_depth: Any
     extremes: Any
     has_extremes: Any
-    goals: Any  # these two are as in `data.targets`, and zero in crops
+    goals: Any  # these two are as in `data.frames.targets`, and zero in crops
     pointers: Any
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import torch
 
-from data.errors import UserError
-from data.weights import load_weights, weights_file
+from data.storage.weights import load_weights, weights_file
+from data.support.errors import UserError
 from vision import detector
 from vision.network import PuckNet
 

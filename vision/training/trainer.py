@@ -14,13 +14,13 @@ from torch import nn
 from torch.utils.data import DataLoader
 from torch.utils.tensorboard import SummaryWriter
 
-from data import commands
-from data.splits import Split
-from data.weights import save_weights, weights_file
-from vision import pictures
+from data.frames.splits import Split
+from data.storage.weights import save_weights, weights_file
+from data.support import commands
 from vision.detector import KIND, Detections
+from vision.evaluation import pictures
+from vision.evaluation.metrics import Evaluation
 from vision.heads.pucknet import RefinedHead
-from vision.metrics import Evaluation
 from vision.network import PRESETS, PuckNet
 from vision.training.checkpoints import arrays_of, load_checkpoint, save_checkpoint
 from vision.training.hardware import autocast, best_device, share_cores

@@ -10,11 +10,12 @@ import numpy as np
 from scipy.special import logit
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from data import commands, targets
 from data.camera import HEIGHT, WIDTH, Camera
-from data.datasets import Frames
-from data.labels import VISIBLE_PIXELS
+from data.frames import targets
+from data.frames.datasets import Frames
+from data.frames.labels import VISIBLE_PIXELS
 from data.shards import decode_image
+from data.support import commands
 from vision.detector import Detections
 from vision.ground import Located, locate
 

@@ -13,9 +13,9 @@ from itertools import islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple, TypeVar
 
-from data import commands
-from data.errors import UserError
-from tournament.processes import NeedsNewProcess, cores, describe_exit, die_with_parent
+from data.support import commands
+from data.support.errors import UserError
+from data.support.system import NeedsNewProcess, cores, describe_exit, die_with_parent
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

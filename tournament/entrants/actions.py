@@ -6,16 +6,16 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from tournament.child import ChildFailure
 from tournament.engine.game import Controls
+from tournament.match.result import Forfeit, Status
 
 _RANGES = {"steer": (-1.0, 1.0), "acceleration": (0.0, 1.0)}
 _IDLE = Controls()._asdict()
 
 
-class InvalidReply(ChildFailure):
+class InvalidReply(Forfeit):
     def __init__(self, message: str) -> None:
-        super().__init__("invalid", message)
+        super().__init__(Status.INVALID, message)
 
 
 def _number(key: str, value: Any) -> float:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from data.datasets import Episode, Frames
-from data.errors import UserError
+from data.frames.datasets import Episode, Frames
 from data.shards import GROUPS, read_header
+from data.support.errors import UserError
 
 VARIANTS = 4  # the anchor; the puck moved; the other karts moved; both moved
 

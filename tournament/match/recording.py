@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from data.labels import label_from_mask
+from data.frames.labels import label_from_mask
 from data.recordings import TEAMS, VERSION
-from tournament.match import Step
+from tournament.match.loop import Step
 
 Frame = dict[str, Any]
 
 
 def frame_of(step: Step, images: bool, labels: bool) -> Frame:
     snapshot, players = step.snapshot, range(len(step.controls))
+    is_ai = [step.sides[player % 2].controllers[player // 2].is_engine_ai for player in players]
     frame: Frame = {
         "version": VERSION,
         "soccer_state": snapshot.soccer_state(),
-        "actions": [{} if step.sides[player % 2].is_ai else step.controls[player]._asdict() for player in players],
+        "actions": [{} if is_ai[player] else step.controls[player]._asdict() for player in players],
     }
     for number, (team, side) in enumerate(zip(TEAMS, step.sides)):
         frame[f"{team}_state"] = states = snapshot.team_state(number)

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from agents.teams import SHIPPED
-from tournament.child import ChildFailure
 from tournament.engine.states import Snapshot
-from tournament.teams.actions import InvalidReply, read_actions, read_kart_names
-from tournament.teams.sources import Source
+from tournament.entrants.actions import InvalidReply, read_actions, read_kart_names
+from tournament.entrants.sources import Source
+from tournament.match.result import Forfeit, Status
 
 _USUAL_NAMES = ("image_agent", "state_agent")
 
@@ -41,8 +41,8 @@ class Host:
         else:
             package = _import_folder(folder) if folder else importlib.import_module(source.where)
             if not hasattr(package, "Team"):
-                raise ChildFailure(
-                    "crashed", "its __init__.py has no Team. Add `from .player import Team`, or the like."
+                raise Forfeit(
+                    Status.CRASHED, "its __init__.py has no Team. Add `from .player import Team`, or the like."
                 )
             self._team = package.Team()
         if getattr(self._team, "agent_type", None) not in ("image", "state"):

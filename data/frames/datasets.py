@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from data import commands, shards
-from data.errors import UserError
+from data import shards
 from data.recordings import labelled_frames
+from data.support import commands
+from data.support.errors import UserError
 
 
 class Episode(NamedTuple):

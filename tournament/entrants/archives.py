@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from pathlib import Path, PureWindowsPath
 
-from data.errors import UserError
+from data.support.errors import UserError
 
 MOST_BYTES, MOST_FILES = 500 * 2**20, 10_000  # unpacked; the course warns above 10 MB
 _DEEPEST = 4  # enclosing folders

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from agents.driver import policy
 from agents.teams import SHIPPED
-from data.errors import UserError
-from data.weights import load_weights, weights_file
-from tournament.teams.archives import find_package, package_files, unpack_submission
+from data.storage.weights import load_weights, weights_file
+from data.support.errors import UserError
+from tournament.entrants.archives import find_package, package_files, unpack_submission
 
 PROJECT_ROOT = Path(__file__).parents[2]
 HELP = "AI, a shipped agent, an importable package, a folder or a zip"

@@ -10,8 +10,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from data.errors import UserError
-from data.files import read_json, write_json
+from data.storage.files import read_json, write_json
+from data.support.errors import UserError
 
 
 @contextmanager

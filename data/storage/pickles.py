@@ -12,8 +12,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from data.errors import UserError
-from data.scout import LIMITS, scouting
+from data.storage.scout import LIMITS, scouting
+from data.support.errors import UserError
 
 _STORAGE_TYPES = {
     "FloatStorage": "f4",

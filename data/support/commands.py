@@ -10,8 +10,8 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from data.errors import UserError
-from data.memory import reuse_freed_memory
+from data.support.errors import UserError
+from data.support.memory import reuse_freed_memory
 
 
 def _quiet_on_disk_errors(failure: threading.ExceptHookArgs) -> None:

@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from PIL import Image
 from sklearn.metrics import PrecisionRecallDisplay, RocCurveDisplay
 
-from data import sheets
-from data.datasets import Frames
+from data.frames import sheets
+from data.frames.datasets import Frames
 from data.shards import decode_image
-from vision.metrics import Evaluation
+from vision.evaluation.metrics import Evaluation
 
 
 def worst_frames(evaluation: Evaluation, frames: Frames, count: int = 16) -> Image.Image:

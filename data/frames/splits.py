@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from data.datasets import Episode, Frames
-from data.errors import UserError
+from data.frames.datasets import Episode, Frames
+from data.support.errors import UserError
 
 _HELD_OUT = 0.15
 _LONGEST_GAP = 40  # frames dropped between blocks of time: a second of four cameras

@@ -14,18 +14,11 @@ import time
 import traceback
 from typing import Any
 
-from tournament.processes import describe_exit, die_with_parent
+from data.support.system import describe_exit, die_with_parent
+from tournament.match.result import Forfeit, Status
 
 _STDERR = 2
-_OUR_FRAMES = (__file__, os.path.join(os.path.dirname(__file__), "teams", "host.py"), "<frozen")
-
-
-class ChildFailure(Exception):
-    """`status` is crashed, timed_out or invalid. The object may raise it too, to choose its own."""
-
-    def __init__(self, status: str, message: str) -> None:
-        super().__init__(message)
-        self.status = status
+_OUR_FRAMES = (__file__, os.path.join(os.path.dirname(os.path.dirname(__file__)), "entrants", "host.py"), "<frozen")
 
 
 class Child:
@@ -57,13 +50,16 @@ class Child:
         try:
             status, value = pickle.load(self._replies)
         except TimeoutError:
-            status, value = "timed_out", "{} did not return within {:g} s".format(*self._asked)
+            status, value = Status.TIMED_OUT, "{} did not return within {:g} s".format(*self._asked)
         except (EOFError, OSError, pickle.UnpicklingError):
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._process.wait(1)
-            status, value = "crashed", f"its process {describe_exit(self._process.returncode)} during {self._asked[0]}"
-        if status != "ok":
-            raise ChildFailure(status, value)
+            status, value = (
+                Status.CRASHED,
+                f"its process {describe_exit(self._process.returncode)} during {self._asked[0]}",
+            )
+        if status != Status.OK:
+            raise Forfeit(status, value)
         return value
 
     def close(self) -> None:
@@ -81,13 +77,13 @@ def _own_traceback(error: BaseException) -> str:
     return "".join(summary.format()).rstrip()
 
 
-def _reply(target: object, method: str, arguments: tuple[Any, ...]) -> tuple[str, Any]:
+def _reply(target: object, method: str, arguments: tuple[Any, ...]) -> tuple[Status, Any]:
     try:
-        return "ok", getattr(target, method)(*arguments)
-    except ChildFailure as failure:
+        return Status.OK, getattr(target, method)(*arguments)
+    except Forfeit as failure:
         return failure.status, str(failure)
     except BaseException as error:  # sys.exit() included
-        return "crashed", _own_traceback(error)
+        return Status.CRASHED, _own_traceback(error)
 
 
 def serve(descriptor: int, module: str, name: str) -> None:

@@ -1,0 +1,1 @@
+"""Labelled frames: their labels, the index over them, and how they are split."""

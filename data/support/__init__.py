@@ -1,0 +1,1 @@
+"""What every command shares: errors, options, and the operating system."""

@@ -1,0 +1,1 @@
+"""Objects and jobs that run in other processes."""

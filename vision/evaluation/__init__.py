@@ -1,0 +1,1 @@
+"""Scores a detector, and draws where it fails."""
