@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 import torch._dynamo  # noqa: F401  Triton crashes if it loads after the engine, and the tests use both.
 from hypothesis import Phase, settings
+from selenium import webdriver
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, phases=[Phase.explicit, Phase.generate]
@@ -84,3 +86,22 @@ def rendered(tmp_path_factory):
     files = ("-s", "match.pkl", "--record_images", "-r", "match.mp4", "--json", "match.json")
     run("tournament.runner", "our_agent", "idle_agent", "-f", 110, "--graphics", "fast", *files, cwd=folder)
     return folder
+
+
+def open_browser(*flags):
+    if not shutil.which("chromedriver"):
+        pytest.skip("needs Debian's chromium and chromium-driver")
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    offline = ("disable-background-networking", "disable-component-update", "disable-sync", "disable-quic")
+    for flag in ("headless", "disable-gpu", "no-first-run", *offline, *flags):
+        options.add_argument(f"--{flag}")
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    return webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver")))
+
+
+@pytest.fixture
+def browser():
+    with open_browser() as driver:
+        yield driver

@@ -1,8 +1,5 @@
-import os
-import shutil
 
 import imageio_ffmpeg
-import pytest
 from conftest import write_agent
 from PIL import Image
 from selenium import webdriver
@@ -14,26 +11,6 @@ def test_mp4_and_gif_hold_the_chosen_steps(cli, rendered, tmp_path):
         cli("tournament.replay", rendered / "match.pkl", "-o", name, "--start", 20, "--end", 30)
     assert imageio_ffmpeg.count_frames_and_secs(str(tmp_path / "clip.mp4"))[0] == 10
     assert Image.open(tmp_path / "clip.gif").n_frames == 10
-
-
-@pytest.fixture
-def browser():
-    if not shutil.which("chromedriver"):
-        pytest.skip("needs Debian's chromium and chromium-driver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    for flag in (
-        "headless",
-        "disable-gpu",
-        "disable-background-networking",
-        "disable-component-update",
-        "disable-sync",
-    ):
-        options.add_argument(f"--{flag}")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
-        yield driver
 
 
 def test_the_page_plays_scrubs_and_jumps_to_goals(cli, rendered, tmp_path, browser):
