@@ -1,4 +1,3 @@
-
 import imageio_ffmpeg
 from conftest import write_agent
 from PIL import Image
