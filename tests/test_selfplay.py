@@ -17,7 +17,7 @@ from tournament.selfplay.settings import Settings
 from tournament.selfplay.trainer import Trainer
 from tournament.surrogate.bodies import load_constants
 from tournament.surrogate.calibration import Trials, record
-from vision.training.optimiser import Optimiser
+from vision.learning.optimiser import Optimiser
 
 TINY = Settings(samples=0.024, matches=64, width=16, batch=1024)  # four rounds
 

@@ -11,7 +11,7 @@ from torch import nn
 from agents.driver.features import SIZE
 from agents.driver.moves import MOVES
 from agents.driver.policy import save_policy
-from vision.training.hardware import autocast
+from vision.learning.hardware import autocast
 
 
 class Network(nn.Module):

@@ -6,7 +6,7 @@ import torch
 
 from tournament.selfplay.networks import Network
 from tournament.selfplay.rollouts import Rollout
-from vision.training.optimiser import Optimiser
+from vision.learning.optimiser import Optimiser
 
 _CLIP = 0.2
 

@@ -21,9 +21,9 @@ from tournament.selfplay.networks import Network, export, new_actor
 from tournament.selfplay.opponents import Opponents
 from tournament.selfplay.rollouts import STEPS, Player
 from tournament.selfplay.settings import Settings
-from vision.training.checkpoints import load_checkpoint, save_checkpoint
-from vision.training.hardware import best_device
-from vision.training.optimiser import Optimiser
+from vision.learning.checkpoints import load_checkpoint, save_checkpoint
+from vision.learning.hardware import best_device
+from vision.learning.optimiser import Optimiser
 
 _SAVE_SECONDS = 30
 _PAST_SELVES = 60  # taken over a run, more often early on

@@ -5,8 +5,8 @@ from __future__ import annotations
 import torch
 from torch import nn
 
+from vision.learning.hardware import autocast
 from vision.network import PRESETS, Encoder, normalise
-from vision.training.hardware import autocast
 
 _FEATURES = 512
 

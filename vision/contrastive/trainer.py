@@ -21,9 +21,9 @@ from data.support.errors import UserError
 from vision.contrastive import probes
 from vision.contrastive.model import Embedder, contrastive_loss
 from vision.contrastive.views import Pairs
-from vision.training.checkpoints import arrays_of, load_checkpoint, save_checkpoint
-from vision.training.hardware import best_device, share_cores
-from vision.training.optimiser import Optimiser
+from vision.learning.checkpoints import arrays_of, load_checkpoint, save_checkpoint
+from vision.learning.hardware import best_device, share_cores
+from vision.learning.optimiser import Optimiser
 from vision.training.starts import ENCODER
 
 

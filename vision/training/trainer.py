@@ -21,11 +21,11 @@ from vision.detector import KIND, Detections
 from vision.evaluation import pictures
 from vision.evaluation.metrics import Evaluation
 from vision.heads.pucknet import RefinedHead
+from vision.learning.checkpoints import arrays_of, load_checkpoint, save_checkpoint
+from vision.learning.hardware import autocast, best_device, share_cores
+from vision.learning.optimiser import Optimiser
 from vision.network import PRESETS, PuckNet
-from vision.training.checkpoints import arrays_of, load_checkpoint, save_checkpoint
-from vision.training.hardware import autocast, best_device, share_cores
 from vision.training.losses import LOSSES, badness
-from vision.training.optimiser import Optimiser
 from vision.training.samples import CROP, FULL, Sample, Samples, stack
 from vision.training.starts import start_from
 

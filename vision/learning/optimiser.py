@@ -8,6 +8,8 @@ from typing import Any
 import torch
 from torch import nn
 
+from vision.learning.muon import Muon
+
 
 class Optimiser:
     def __init__(
@@ -20,7 +22,7 @@ class Optimiser:
         self._views = [(matrix, _flat(matrix.detach())) for matrix in matrices]
         if matrices:
             views = [view for _, view in self._views]
-            self._parts.append(torch.optim.Muon(views, weight_decay=decay, adjust_lr_fn="match_rms_adamw"))
+            self._parts.append(Muon(views, decay))
 
     def step(self, loss: torch.Tensor, rate: float, largest_gradient: float) -> None:
         for parameter in self._parameters:
