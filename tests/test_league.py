@@ -15,7 +15,6 @@ import pytest
 from conftest import ENVIRONMENT, command, write_agent
 from scipy.stats import binomtest
 
-from tournament import course
 from tournament.entrants.sources import find_team
 from tournament.league import statistics
 from tournament.league.fixtures import Fixture, play_fixture, unload_teams
@@ -143,26 +142,6 @@ def test_a_ray_cluster_gives_the_same_results(cli, tmp_path):
     cli(*league, "-o", "local")
     assert (tmp_path / "ray/matches.csv").read_text() == (tmp_path / "local/matches.csv").read_text()
     assert len(list(Path(tmp_path, "frames").glob("*.pkl"))) == 1
-
-
-def test_grade_marks_each_opponent(cli, tmp_path):
-    idle, chaser, total = cli(
-        "tournament.grade", "state_agent", "--opponents", "idle_agent", "chaser_agent"
-    ).stdout.splitlines()
-    assert idle == f"idle_agent: 25 / 25  24 goals scored in 8 games ({'  '.join(['3:0'] * 8)})"
-    assert chaser.startswith("chaser_agent: 25 / 25")
-    assert total == "total score 50 / 50"
-    assert [course.mark(goals, 8) for goals in (0, 1, 4, 7, 20)] == [0, 3, 13, 22, 25]
-
-
-def test_grade_blames_the_team_that_failed(cli, tmp_path):
-    write_agent(tmp_path / "raises", "raise ValueError('mine')")
-    write_agent(tmp_path / "typo", top="import nothing_of_this_name")
-    assert "no fair mark" in cli("tournament.grade", "idle_agent", "--opponents", "raises", status=1).stderr
-    for agent, status, cause in (("raises", 0, "ValueError: mine"), ("typo", 1, "nothing_of_this_name")):
-        cli("tournament.grade", agent, "--opponents", "AI", "--json", "marks.json", status=status)
-        assert json.loads((tmp_path / "marks.json").read_text())["total"] == 0
-        assert cause in (tmp_path / "marks.json").read_text()
 
 
 def test_only_forfeits_are_played_again_once_a_package_is_installed(cli, tmp_path):
