@@ -15,7 +15,7 @@ from data.camera import HEIGHT, WIDTH
 from data.frames.labels import UNKNOWN, Label, check_label, check_numbers, label_from_geometry, label_from_mask
 from data.rink import PAUSE_STEPS
 from data.storage import pickles
-from data.storage.files import check_version
+from data.storage.files import check_version, growing_output
 from data.support.errors import MALFORMED, UserError
 
 VERSION = 1
@@ -24,17 +24,16 @@ _MOST_KARTS = 32
 
 
 @contextmanager
-def recording_writer(path: Path) -> Iterator[Callable[[dict[str, Any]], None]]:
-    """The file is opened at the first step, so a match that never starts leaves an earlier recording alone."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        file = cache(lambda: stack.enter_context(path.open("wb")))
+def recording_writer(path: Path | str) -> Iterator[Callable[[dict[str, Any]], None]]:
+    """Yield a function that appends a frame. An earlier recording is replaced only by a finished one."""
+    with growing_output(Path(path)) as target, ExitStack() as stack:
+        file = cache(lambda: stack.enter_context(target.open("wb")))  # a match that never starts leaves no file
         yield lambda frame: pickles.dump(frame, file())
 
 
-def read_recording(path: Path) -> Iterator[dict[str, Any]]:
+def read_recording(path: Path | str) -> Iterator[dict[str, Any]]:
     """Stream a recording, ours or the course's. It cannot run code; tensors come back as arrays."""
-    number = 0
+    path, number = Path(path), 0
     for number, (_, frame) in enumerate(pickles.read_stream(path), 1):
         try:
             _check(frame)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +13,8 @@ import numpy as np
 
 from data import rink
 from data.recordings import recording_writer
-from data.storage.files import write_json
+from data.storage.files import Unfinished, growing_output, write_json
+from data.storage.outputs import check_outputs
 from data.support import commands
 from data.support.errors import UserError
 from data.support.system import cores
@@ -37,7 +38,7 @@ class Job(NamedTuple):
 
 
 def play(job: Job, tick: Callable[[float], None] | None = None) -> MatchResult:
-    with ExitStack() as stack:
+    with suppress(Unfinished), ExitStack() as stack:
         red, blue = (stack.enter_context(controller_for(source)) for source in job.teams)
         for team in (red, blue):
             if isinstance(team, RemoteTeam):
@@ -49,11 +50,14 @@ def play(job: Job, tick: Callable[[float], None] | None = None) -> MatchResult:
         if job.video:
             from tournament.replay.video import video_writer  # Pillow and ffmpeg would slow every other start
 
-            observers.append(recording_to(stack.enter_context(video_writer(job.video)), renders))
+            video = video_writer(stack.enter_context(growing_output(job.video)))
+            observers.append(recording_to(stack.enter_context(video), renders))
         if job.recording:
             write = stack.enter_context(recording_writer(job.recording))
             observers.append(recording_to(write, job.record_images, job.record_images))
         result = match.play(observers, job.record_images or (renders and bool(job.video)), job.record_images, tick)
+        if result.forfeited:
+            raise Unfinished
     if job.json:
         write_json(job.json, {"version": 1, **result.to_json()})
     return result
@@ -79,9 +83,6 @@ def _parse() -> argparse.Namespace:
     options = parser.parse_args()
     if options.record_images and not options.record_state:
         parser.error("--record_images needs -s FILE to store them in")
-    files = [path.resolve() for path in (options.record_video, options.record_state, options.json) if path]
-    if len(set(files)) < len(files) or any(path.is_dir() for path in files):
-        parser.error("the video, the recording and the JSON each need a file of their own, not a folder")
     if options.ball_location and rink.nearest_wall(np.array(complex(*options.ball_location)))[0] < 0:
         parser.error("--ball_location is outside the rink")
     return options
@@ -101,6 +102,8 @@ def _plan(options: argparse.Namespace) -> list[Job]:
         planned.append(
             Job(teams, rules.varied(options.seed or 0, number) if varies else rules, options.record_images, *files)
         )
+    outputs = [path for job in planned for path in (job.video, job.recording, job.json)]
+    check_outputs(outputs, [path for team in teams for path in team.inputs()])
     return planned
 
 

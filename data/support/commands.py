@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from data.support.errors import UserError
+from data.support.errors import MachineFault, UserError
 from data.support.memory import reuse_freed_memory
 
 
@@ -29,7 +29,7 @@ def run(main: Callable[[], int | None]) -> None:
     threading.excepthook = _quiet_on_disk_errors
     try:
         sys.exit(main())
-    except (UserError, OSError) as error:
+    except (UserError, MachineFault, OSError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import hashlib
 import importlib.util
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +35,16 @@ class Source(NamedTuple):
             return find_package(Path(self.where), self.where)
         unpack_submission(Path(self.where), scratch / "submission")
         return find_package(scratch / "submission", self.where)
+
+    def inputs(self) -> list[Path]:
+        """The files and folders that it is read from, which no output may replace."""
+        weights = [value for _, value in self.options if isinstance(value, Path)]
+        if self.kind == "module":
+            return [_module_path(self.where)]
+        if self.kind == "folder":
+            with suppress(UserError):  # a folder without an agent is refused when it is loaded
+                return [find_package(Path(self.where), self.name)]
+        return [Path(self.where)] if self.kind in ("folder", "zip") else weights
 
     def fingerprint(self) -> str:
         """Changes when the team's code or weights do."""

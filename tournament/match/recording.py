@@ -22,6 +22,8 @@ def frame_of(step: Step, images: bool, labels: bool) -> Frame:
     }
     for number, (team, side) in enumerate(zip(TEAMS, step.sides)):
         frame[f"{team}_state"] = states = snapshot.team_state(number)
+        frame[f"{team}_name"] = side.name
+        frame[f"{team}_is_ai"] = is_ai[number::2]  # the engine does not tell what its AI does, so those actions are {}
         if side.notes is not None:
             frame[f"{team}_notes"] = side.notes
         if images:
