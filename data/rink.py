@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+TRACK = "icy_soccer_field"  # the engine's name for the rink
 STEP_SECONDS = 0.1
 PAUSE_STEPS = 30  # after a goal, while the karts are frozen and the puck is hidden
 GOAL_Z = 64.5

@@ -8,10 +8,10 @@ from data import rink
 from data.camera import Camera
 from data.frames.labels import label_from_mask
 from data.support.system import NeedsNewProcess
-from tournament.engine import game as engine
 from tournament.engine import gl
 from tournament.engine.game import Controls, Game, Player, kart_names
 from tournament.processes.jobs import run_jobs
+from tournament.setup import gamedata
 
 TUXES, IDLE = [Player("tux")] * 4, [Controls()] * 4
 
@@ -99,7 +99,7 @@ def test_a_process_refuses_a_second_graphics_setting():
 
 
 def stock_puck_path(start):
-    engine.variant_of = lambda graphics: "no such folder"  # this runs in a process of its own
+    gamedata.variant_of = lambda graphics: "."  # this runs in a process of its own
     return puck_path(start)
 
 

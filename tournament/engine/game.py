@@ -7,18 +7,17 @@ import math
 import os
 from collections.abc import Collection, Sequence
 from contextlib import nullcontext
-from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from data.camera import HEIGHT, WIDTH
-from data.support.errors import UserError
+from data.rink import TRACK
 from data.support.system import NeedsNewProcess
 from tournament.engine import gl, views
+from tournament.engine.installation import load_pystk, start_pystk
 from tournament.engine.states import Snapshot, take_snapshot
 
-TRACK = "icy_soccer_field"
 GRAPHICS = ("fast", "lit", "hd")
 MAX_TEAM_SIZE = 7
 _OFF_IN_LIT = ("ssao", "dof", "bloom", "light_shaft", "glow", "motionblur", "mlaa", "texture_compression")
@@ -45,30 +44,11 @@ def default_graphics() -> str:
     return "lit" if gl.is_software_renderer() else "hd"
 
 
-def variant_of(graphics: str | None) -> str:
-    """The folder beside the game data where our set-up may keep a lighter copy for this setting."""
-    return graphics or "headless"
-
-
-def load_pystk() -> Any:
-    gl.load_egl()
-    try:
-        pystk, game_data = import_module("pystk"), import_module("pystk_data")
-    except ImportError as error:
-        raise UserError(f"The game engine is not installed ({error}). Run `python -m tournament.setup`.") from None
-    if not hasattr(pystk, "GraphicsConfig"):
-        raise UserError("This `pystk` is an unrelated package. Run `pip uninstall pystk; python -m tournament.setup`.")
-    if not os.path.isdir(os.path.join(game_data.data_dir, "data", "tracks", TRACK)):
-        raise UserError(f"The game data in {game_data.data_dir} has no rink. Run `python -m tournament.setup`.")
-    return pystk
-
-
 class _Engine:
     """A process gets one graphics setting for life: after `pystk.clean`, frames come back black."""
 
     pystk: Any = None
     graphics: str | None = None
-    has_variant = False
 
     @classmethod
     def start(cls, graphics: str | None) -> Any:
@@ -81,12 +61,7 @@ class _Engine:
             os.environ["GALLIUM_NOOP"] = "1"  # or Mesa spends half a second on textures that are never drawn
         else:
             gl.is_software_renderer()  # raises where the engine would crash for want of a driver
-        game_data: Any = import_module("pystk_data")
-        stock, trimmed = game_data.data_dir, os.path.join(game_data.data_dir, variant_of(graphics))
-        cls.has_variant = os.path.isdir(trimmed)
-        game_data.data_dir = trimmed if cls.has_variant else stock
-        pystk.init(_graphics_config(pystk, graphics))
-        game_data.data_dir = stock
+        start_pystk(_graphics_config(pystk, graphics), graphics)
         os.environ.pop("GALLIUM_NOOP", None)  # our child processes may need to draw
         cls.pystk, cls.graphics = pystk, graphics
         return pystk
@@ -141,7 +116,7 @@ class Game:
             if cameras is not None and player not in cameras:
                 views.switch_off(view)
                 continue
-            if _Engine.graphics == "lit" and _Engine.has_variant:
+            if _Engine.graphics == "lit":
                 views.simplify(view)
             if not masks:
                 views.drop_labels(view)

@@ -7,11 +7,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from data.rink import TRACK
 from data.support import commands
 from data.support.errors import UserError
 from data.support.system import describe_exit
-from tournament.engine.game import TRACK
-from tournament.setup import assets, build, system
+from tournament.setup import assets, build, debian, gamedata, system
 from tournament.setup.cache import cache_root
 from tournament.setup.links import link
 
@@ -24,6 +24,12 @@ def _imports(probe: str) -> bool:
     return subprocess.run([sys.executable, "-c", probe], capture_output=True).returncode == 0
 
 
+def _data_folder(stock: Path | None) -> Path:
+    if stock is None:
+        return gamedata.assembled("debian", debian.unpack)
+    return gamedata.assembled(gamedata.origin_of(stock), lambda scratch: stock)
+
+
 def main() -> None:
     parser = commands.parser("tournament.setup", __doc__)
     parser.add_argument(
@@ -31,19 +37,19 @@ def main() -> None:
     )
     options = parser.parse_args()
     if options.assets:
-        assets.data_root(options.assets)  # a wrong folder is refused before the long build
+        options.assets = assets.data_root(options.assets)  # a wrong folder is refused before the long build
     needs_engine = not _imports(_ENGINE_PROBE)
     needs_data = options.assets is not None or not _imports(_DATA_PROBE)
     to_build = needs_engine and not build.has_wheel() and not (cache_root() / build.ENTRY).exists()
-    to_download = needs_data and options.assets is None and not (cache_root() / assets.entry(None)).exists()
+    to_download = needs_data and options.assets is None and not (cache_root() / gamedata.entry_name("debian")).exists()
     if needs_engine or needs_data or not _imports(_DRIVER_PROBE):
         system.provide(system.missing_packages(to_build), to_download)
     with ThreadPoolExecutor() as pool:  # the download overlaps the build
-        game_data = pool.submit(assets.data_folder, options.assets) if needs_data else None
+        game_data = pool.submit(_data_folder, options.assets) if needs_data else None
         if needs_engine:
             link("pystk", build.engine_folder())
         if game_data:
-            link("pystk_data", game_data.result())
+            link("pystk_data", game_data.result().parent)
     print(
         "engine: {}; data: {}".format(*("installed" if new else "already there" for new in (needs_engine, needs_data))),
         flush=True,

@@ -1,23 +1,24 @@
-"""Assemble the game data that hockey needs from a stock copy of SuperTuxKart's."""
+"""Assemble the game data that hockey needs from a stock copy of SuperTuxKart's.
+
+Every step leaves its own result unchanged, so a new revision can be assembled from an old one, with no download.
+"""
 
 from __future__ import annotations
 
-import hashlib
 import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from xml.etree import ElementTree
 
+from data.rink import TRACK
 from data.support.errors import UserError
-from tournament.engine.game import TRACK
-from tournament.setup.cache import cached, run
-from tournament.setup.layout import lay_out_course_rink
+from tournament.setup.editing import rewrite
+from tournament.setup.layout import make_like_the_course
 from tournament.setup.shaders import add_labels, thin_reflection_probe
 from tournament.setup.variants import add_variants
 
-REVISION = 3  # raise it when the assembled data changes, so that caches are rebuilt
-_DEBIAN_ROOT = "./usr/share/games/supertuxkart/data"
+REMEDY = "Run `python -m tournament.setup --assets DIR` with the data folder of SuperTuxKart 1.4."
 _COPIED = ("gfx", "gui/icons", "karts", "models", "shaders", f"tracks/{TRACK}")
 _EMPTY = ("challenges", "grandprix", "gui/screens", "gui/dialogs", "library", "music", "skins", "textures/deprecated")
 # Named in the engine's code and in no data file.
@@ -37,47 +38,38 @@ _OFF_ON_A_CPU = (
     "ComputeShader",  # adds 60% to `hd`
     "TextureStorage",  # makes textures immutable, and `engine.views` changes them
 )
-_REMEDY = "Pass --assets DIR, the data folder of SuperTuxKart 1.4."
-
-
-def entry(source: Path | None) -> str:
-    origin = "debian" if source is None else hashlib.sha256(bytes(source.resolve())).hexdigest()[:12]
-    return f"data-{REVISION}-{origin}"
-
-
-def data_folder(source: Path | None) -> Path:
-    """The cache folder that holds an importable `pystk_data`, made from `source` or from Debian's package."""
-
-    def make(output: Path, scratch: Path) -> None:
-        stock = _unpack_debian(scratch) if source is None else data_root(source)
-        print("data: assembling the rink and the karts", flush=True)
-        package = output / "pystk_data"
-        _assemble(stock, package / "data")
-        add_variants(package / "data")
-        (package / "__init__.py").write_text("import os\n\ndata_dir = os.path.dirname(__file__)\n")
-
-    return cached(entry(source), make)
+# How the shaders up to version 1.4 unpack a surface's normal. The engine and `lit` rely on it, and 1.5 changed it.
+_KNOWN_LIGHTING = b"DecodeNormal(2. * texture(ntex, uv).xy - 1.)"
 
 
 def data_root(source: Path) -> Path:
+    """The data folder at or just under `source`. Data that we could not use, or would draw wrongly, is refused."""
     for folder in (source, source / "data"):
         if all((folder / part).is_dir() for part in (*_COPIED, "textures", "ttf")):
+            sunlight = folder / "shaders" / "sunlight.frag"
+            if not sunlight.exists() or _KNOWN_LIGHTING not in sunlight.read_bytes():
+                raise UserError(f"{folder} is from SuperTuxKart 1.5 or later, which would be lit wrongly. {REMEDY}")
             return folder
-    raise UserError(f"{source} is not SuperTuxKart's data: it needs {', '.join(_COPIED)}, textures and ttf. {_REMEDY}")
+    raise UserError(f"{source} is not SuperTuxKart's data: it needs {', '.join(_COPIED)}, textures and ttf. {REMEDY}")
 
 
-def _unpack_debian(scratch: Path) -> Path:
-    if not shutil.which("apt-get"):
-        raise UserError(f"The game data comes from a Debian package, and this system has no apt-get. {_REMEDY}")
-    print("data: downloading Debian's supertuxkart-data (630 MB)", flush=True)
-    run(["apt-get", "download", "supertuxkart-data"], scratch, f"Run `sudo apt-get update` first. Or: {_REMEDY}")
-    run(["dpkg-deb", "-x", next(scratch.glob("*.deb")), "."], scratch, "Unpacking needs 1.5 GB of free disk.")
-    return scratch / _DEBIAN_ROOT
+def assemble(stock: Path, package: Path) -> None:
+    """Make the folder `package`, which Python can import as `pystk_data`. `stock` is only read."""
+    data = package / "data"
+    _copy_what_hockey_needs(stock, data)
+    make_like_the_course(data)
+    _avoid_slow_software_paths(data / "graphical_restrictions.xml")
+    add_labels(data / "shaders")
+    thin_reflection_probe(data / "shaders")
+    add_variants(data)
+    (package / "__init__.py").write_text("import os\n\ndata_dir = os.path.dirname(__file__)\n")
 
 
-def _assemble(stock: Path, data: Path) -> None:
+def _copy_what_hockey_needs(stock: Path, data: Path) -> None:
     for part in _COPIED:
         shutil.copytree(stock / part, data / part, copy_function=shutil.copyfile)
+    for folder in data.glob("**/"):
+        folder.chmod(0o755)  # the stock folders may be read-only
     for part in (*_EMPTY, "ttf"):
         (data / part).mkdir(parents=True)
     for path in (*stock.glob("*.xml"), *stock.glob("CREDITS")):
@@ -87,18 +79,16 @@ def _assemble(stock: Path, data: Path) -> None:
         shutil.copyfile(icon, data / "models" / icon.name)
     _copy_fonts(stock, data)
     _copy_used_textures(stock, data)
-    lay_out_course_rink(data / "tracks" / TRACK / "scene.xml")
-    _avoid_slow_software_paths(data / "graphical_restrictions.xml")
-    add_labels(data / "shaders")
-    thin_reflection_probe(data / "shaders")
 
 
 def _copy_fonts(stock: Path, data: Path) -> None:
     """The engine insists on every font name but draws no text, so the smallest real font stands in for all."""
     fonts = [path for path in (stock / "ttf").glob("*.[ot]tf") if path.exists()]
+    if not fonts:
+        raise UserError(f"{stock / 'ttf'} holds no font. {REMEDY}")
     smallest = min(fonts, key=lambda path: path.stat().st_size)
-    for name in set(re.findall(r"[\w-]+\.[ot]tf", (data / "stk_config.xml").read_text())):
-        shutil.copyfile(smallest, data / "ttf" / name)
+    for name in set(re.findall(rb"[\w-]+\.[ot]tf", (data / "stk_config.xml").read_bytes())):
+        shutil.copyfile(smallest, data / "ttf" / name.decode())
 
 
 def _image_names(contents: Iterable[bytes]) -> set[str]:
@@ -125,4 +115,4 @@ def _copy_used_textures(stock: Path, data: Path) -> None:
 def _avoid_slow_software_paths(path: Path) -> None:
     rules = "".join(f'<card contains="llvmpipe" disable="{feature}"/>' for feature in _OFF_ON_A_CPU)
     end = "</graphical-restrictions>"
-    path.write_text(path.read_text().replace(end, rules + end))  # the file is not well-formed XML
+    rewrite(path, (f"(?:{rules})?{end}", rules + end))  # the file is not well-formed XML

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
+
+from tournament.setup.editing import rewrite
 
 # The reflection probe, the glow of lamps (the rink has none), and the two passes that `_LIGHTING` replaces.
 _UNUSED = ("importance_sampling_specular.frag", "gaussian6[hv].*", "degraded_ibl.frag", "sunlight.frag")
@@ -69,18 +70,11 @@ vec4 nearestTexel(sampler2D map, vec2 uv)
 """
 
 
-def _rewrite(path: Path, *changes: tuple[str, str]) -> None:
-    text = path.read_text()
-    for pattern, replacement in changes:
-        text = re.sub(pattern, replacement, text)
-    path.write_text(text)
-
-
 def trim_for_lit(shaders: Path) -> None:
     for path in (path for pattern in _UNUSED for path in shaders.glob(pattern)):
-        _rewrite(path, (r"(?s)void main\s*\(.*", "uniform bool skipped = true;\nvoid main() {}\n"))
-    _rewrite(shaders / "screenquad.vert", (r"(?s)void main\s*\(.*", _WHOLE_SCREEN))
-    _rewrite(
+        rewrite(path, (r"(?s)void main\s*\(.*", "uniform bool skipped = true;\nvoid main() {}\n"))
+    rewrite(shaders / "screenquad.vert", (r"(?s)void main\s*\(.*", _WHOLE_SCREEN))
+    rewrite(
         shaders / "combine_diffuse_color.frag",
         (r"void main\s*\(\)\s*\{", _LIGHTING),
         (r"texture\((diffuse|specular)_map, tc\)", r"lit_\1"),
@@ -88,10 +82,10 @@ def trim_for_lit(shaders: Path) -> None:
         (r"texture\(light_scatter, tc\)", "vec4(0.)"),
     )
     for name in _PIXEL_FOR_PIXEL:
-        _rewrite(shaders / name, (r"texture\((\w+), (?:uv|tc)\)", r"texelFetch(\1, ivec2(gl_FragCoord.xy), 0)"))
-    _rewrite(shaders / "tonemap.frag", (r"pow\(vignette, 0.8\)", "0.2 + 0.8 * vignette"))
+        rewrite(shaders / name, (r"texture\((\w+), (?:uv|tc)\)", r"texelFetch(\1, ivec2(gl_FragCoord.xy), 0)"))
+    rewrite(shaders / "tonemap.frag", (r"pow\(vignette, 0.8\)", "0.2 + 0.8 * vignette"))
     for name in _SURFACES:
-        _rewrite(
+        rewrite(
             shaders / name,
             (r"void main", _CHEAP_SAMPLING + r"\g<0>"),
             (r"sampleTextureLayer0\(uv\)", "textureLod(tex_layer_0, uv, float(levelOf(tex_layer_0, uv)))"),

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
+
+from tournament.setup.editing import rewrite
 
 _VERTEX_SHADERS = ("sp_pass.vert", "sp_skinning.vert", "sp_grass_pass.vert")
 _LABEL_OUTPUT = "layout(location = 3) out uint o_label;\n"
@@ -24,17 +25,14 @@ def add_labels(shaders: Path) -> None:
     for name in _VERTEX_SHADERS:
         _extend(shaders / name, "layout(location = 13) in uint i_label;\nflat out uint label;\n", "label = i_label;")
     for path in shaders.glob("sp_*.frag"):
-        if "o_normal_color;" in path.read_text():  # only opaque surfaces write normals
+        if b"o_normal_color;" in path.read_bytes():  # only opaque surfaces write normals
             _extend(path, "flat in uint label;\n" + _LABEL_OUTPUT, "o_label = label;")
 
 
 def _extend(path: Path, declarations: str, first_statement: str) -> None:
-    path.write_text(
-        re.sub(r"void main\s*\(.*\)\s*\{", rf"{declarations}\n\g<0>\n    {first_statement}", path.read_text())
-    )
+    rewrite(path, (r"void main\s*\(.*\)\s*\{", rf"{declarations}\n\g<0>\n    {first_statement}"))
 
 
 def thin_reflection_probe(shaders: Path) -> None:
     """It takes 5 s of each race start on a CPU. The sky is smooth, so 61 of its 1,024 samples give the same frames."""
-    path = shaders / "importance_sampling_specular.frag"
-    path.write_text(path.read_text().replace("i < 1024; i++", "i < 1024; i += 17"))
+    rewrite(shaders / "importance_sampling_specular.frag", (r"i < 1024; i\+\+", "i < 1024; i += 17"))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 from functools import partial
 from pathlib import Path
 
 from PIL import Image
 
-from tournament.engine.game import variant_of
+from tournament.setup.gamedata import variant_of
 from tournament.setup.lit import trim_for_lit
 
 # The longest side in pixels, by the first pattern that fits. A kart is about 110 pixels wide in its own camera.
@@ -20,10 +21,9 @@ def add_variants(stock: Path) -> None:
     headless, fast, lit = (stock.parent / variant_of(graphics) / stock.name for graphics in (None, "fast", "lit"))
     shutil.copytree(stock, headless, copy_function=partial(_copy_shrunk, _UNDRAWN_SIZES))
     shutil.copytree(stock, fast, copy_function=partial(_copy_shrunk, _DRAWN_SIZES))
+    # Hard links take no room, and unlike symbolic ones they need no privilege on Windows.
+    shutil.copytree(fast, lit, copy_function=os.link, ignore=shutil.ignore_patterns("shaders"))
     trim_for_lit(shutil.copytree(stock / "shaders", lit / "shaders"))
-    for path in fast.iterdir():
-        if path.name != "shaders":
-            (lit / path.name).symlink_to("../.." / path.relative_to(stock.parent))
 
 
 def _copy_shrunk(sizes: dict[str, int], source: str, target: str) -> None:
