@@ -34,9 +34,9 @@ def main() -> None:
 
     with commands.progress("steps", None) as advance:
         if options.output.suffix.lower() in (".html", ".htm"):
-            write_page(frames(advance), options.recording.name, options.output)
+            write_page(frames(advance), options.recording.name, options.output, options.start)
         else:
-            with video_writer(options.output) as write:
+            with video_writer(options.output, options.start) as write:
                 for frame in frames(advance):
                     write(frame)
     print(f"Wrote {options.output}.")

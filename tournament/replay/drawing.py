@@ -1,7 +1,9 @@
-"""Draw a scene: the cameras beside a map of the rink, or the map alone."""
+"""Draw a video's picture: the cameras beside a map of the rink, or the map alone."""
 
 from __future__ import annotations
 
+import io
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -10,62 +12,119 @@ from PIL import Image, ImageDraw, ImageFont
 from data import rink
 from data.camera import HEIGHT, WIDTH
 from data.frames import sheets
-from tournament.replay.scenes import TEAM_COLOURS, Scene
+from tournament.replay.scenes import TEAM_COLOURS, Scene, kart_label
 
 _MAP_SIZE = (WIDTH, 2 * HEIGHT)
+_CENTRE = complex(WIDTH / 2, HEIGHT + 27)  # the scoreboard is above the rink
 _PIXELS_A_METRE = 3.9
+_NAME_WIDTH = 145  # pixels
+_NAME_COLOURS = ("#ff8a80", "#8ab8ff")  # the teams' colours, light enough to read on the background
+_KART_CORNERS = (2.6, -1.8 + 1.6j, -1.8 - 1.6j)  # m, ahead + i * left
+_LABEL_HEIGHT = 13  # pixels
 _font = cache(ImageFont.load_default)
 
 
 def _pixel(point: complex) -> tuple[float, float]:
-    return _MAP_SIZE[0] / 2 + point.real * _PIXELS_A_METRE, _MAP_SIZE[1] / 2 + 8 - point.imag * _PIXELS_A_METRE
+    return _CENTRE.real + point.real * _PIXELS_A_METRE, _CENTRE.imag - point.imag * _PIXELS_A_METRE
+
+
+def clock(step: int) -> str:
+    minutes, seconds = divmod(round(step * rink.STEP_SECONDS, 1), 60)
+    return f"{minutes:.0f}:{seconds:04.1f}"
+
+
+def _shortened(name: str) -> str:
+    text = " ".join(name.encode(errors="replace").decode().split())
+    while _font(16).getlength(text) > _NAME_WIDTH:
+        text = text.removesuffix("...")[:-1] + "..."
+    return text
 
 
 @cache
-def _empty_rink() -> Image.Image:
+def _empty_rink(names: tuple[str, str]) -> Image.Image:
     image = Image.new("RGB", _MAP_SIZE, "#1d2530")
     draw = ImageDraw.Draw(image)
     draw.polygon([_pixel(point) for point in rink.outline()], fill="#e6f3f7")
-    draw.line([_pixel(-46), _pixel(46)], fill="#c3d6de")
+    half_width = rink.CORNER[0].real
+    draw.line([_pixel(-half_width), _pixel(half_width)], fill="#c3d6de")
     for colour, end in zip(TEAM_COLOURS, (-1j, 1j)):
         posts = [_pixel(end * (rink.GOAL_Z + 0.8) + side * rink.GOAL_HALF_WIDTH) for side in (-1, 1)]
         draw.line(posts, fill=colour, width=6)
+    draw.text((WIDTH / 2 - 46, 22), _shortened(names[0]), _NAME_COLOURS[0], _font(16), "rm")
+    draw.text((WIDTH / 2 + 46, 22), _shortened(names[1]), _NAME_COLOURS[1], _font(16), "lm")
     return image
 
 
-def draw_map(scene: Scene) -> Image.Image:
-    image = _empty_rink().copy()
+def _label(scene: Scene, player: int) -> str:
+    notes = scene.notes[player % 2]
+    return notes.states[player // 2].encode(errors="replace").decode() if notes else ""
+
+
+def _draw_labels(draw: ImageDraw.ImageDraw, scene: Scene) -> None:
+    """From the top down, each inside the picture and below the one before."""
+    free_from = 0.0
+    for player in sorted(range(len(scene.karts)), key=lambda player: -scene.karts[player].position.imag):
+        text = f"{player // 2 + 1} {_label(scene, player)}"
+        x, y = _pixel(scene.karts[player].position)
+        x = x + 12 if x < WIDTH / 2 else x - 12 - _font(12).getlength(text)
+        y = max(y, free_from)
+        draw.text((max(x, 0), y), text, TEAM_COLOURS[player % 2], _font(12), "lm", stroke_width=1, stroke_fill="white")
+        free_from = y + _LABEL_HEIGHT
+
+
+def draw_map(scene: Scene, step: int) -> Image.Image:
+    image = _empty_rink(scene.names).copy()
     draw = ImageDraw.Draw(image)
-    draw.circle(_pixel(scene.puck), 4, fill="black")
-    for colour, belief in zip(TEAM_COLOURS, scene.beliefs):
-        if belief:
-            draw.circle(_pixel(complex(*belief[:2])), 7 + abs(belief[2]) * _PIXELS_A_METRE, outline=colour)
-    for kart in scene.karts:
-        corners = [_pixel(kart.position + kart.heading * corner) for corner in (1.8, -1.4 + 1.2j, -1.4 - 1.2j)]
-        draw.polygon(corners, fill=TEAM_COLOURS[kart.team])
-        draw.text(_pixel(kart.position + 2.5), kart.state, TEAM_COLOURS[kart.team], _font(12), "lm")
-    draw.text((WIDTH / 2, 20), "red {} : {} blue".format(*scene.score), "white", _font(20), "mm")
+    for colour, notes in zip(TEAM_COLOURS, scene.notes):
+        if notes and notes.belief:
+            x, z, spread = notes.belief
+            draw.circle(_pixel(complex(x, z)), 7 + abs(spread) * _PIXELS_A_METRE, outline=colour)
+    for player, kart in enumerate(scene.karts):
+        corners = [_pixel(kart.position + kart.heading * corner) for corner in _KART_CORNERS]
+        draw.polygon(corners, fill=TEAM_COLOURS[player % 2])
+    _draw_labels(draw, scene)
+    if scene.puck_hidden:
+        draw.text(_pixel(0), "Goal", "#1d2530", _font(36), "mm")
+    else:
+        draw.circle(_pixel(scene.puck), 4, fill="black")
+    draw.text((WIDTH / 2, 22), "{} : {}".format(*scene.score), "white", _font(22), "mm")
+    draw.text((WIDTH / 2, 48), f"{clock(step)}   step {step}", "#aab6c4", _font(13), "mm")
     return image
 
 
-def draw_cameras(scene: Scene) -> Image.Image | None:
+def _camera_picture(image: np.ndarray) -> Image.Image:
+    """Recordings from elsewhere may hold grey frames, or frames of another size."""
+    return Image.fromarray(np.asarray(image)).convert("RGB").resize((WIDTH, HEIGHT))
+
+
+def camera_strip(images: Sequence[np.ndarray | None], quality: int) -> bytes:
+    """Cameras side by side in one JPEG, as the pages take them."""
+    strip, encoded = Image.new("RGB", (len(images) * WIDTH, HEIGHT)), io.BytesIO()
+    for place, image in enumerate(images):
+        if image is not None:
+            strip.paste(_camera_picture(image), (place * WIDTH, 0))
+    strip.save(encoded, "JPEG", quality=quality)
+    return encoded.getvalue()
+
+
+def _draw_cameras(scene: Scene, images: dict[int, np.ndarray]) -> Image.Image:
     """Red's cameras above blue's."""
     views = []
-    for kart in scene.karts:
-        if kart.image is not None:
-            view = Image.fromarray(np.asarray(kart.image)).convert("RGB").resize((WIDTH, HEIGHT))
-            if kart.detection:
-                sheets.mark(view, kart.detection, "yellow", 12)
-            sheets.caption(view, f"{('red', 'blue')[kart.team]} {kart.state}")
-            views.append(view)
-    return sheets.contact_sheet(views, columns=(len(views) + 1) // 2) if views else None
+    for player in sorted(images, key=lambda player: (player % 2, player)):
+        view, notes = _camera_picture(images[player]), scene.notes[player % 2]
+        if notes and (detection := notes.detections[player // 2]):
+            sheets.mark(view, detection, "yellow", 12)
+        sheets.caption(view, f"{kart_label(player)} {_label(scene, player)}")
+        views.append(view)
+    return sheets.contact_sheet(views, columns=(len(views) + 1) // 2)
 
 
-def draw_scene(scene: Scene) -> Image.Image:
-    cameras, rink_map = draw_cameras(scene), draw_map(scene)
-    if cameras is None:
+def draw_scene(scene: Scene, images: dict[int, np.ndarray] | None = None, step: int = 0) -> Image.Image:
+    rink_map = draw_map(scene, step)
+    if not images:
         return rink_map
-    image = Image.new("RGB", (cameras.width + rink_map.width, rink_map.height))
-    image.paste(cameras)
-    image.paste(rink_map, (cameras.width, 0))
-    return image
+    cameras = _draw_cameras(scene, images)
+    picture = Image.new("RGB", (cameras.width + rink_map.width, rink_map.height))
+    picture.paste(cameras)
+    picture.paste(rink_map, (cameras.width, 0))
+    return picture

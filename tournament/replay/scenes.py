@@ -1,57 +1,96 @@
-"""What a replay shows of one recorded step."""
+"""What a replay shows of one step, taken from a recording's frame or from a match as it is played."""
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from agents.world import on_ice, read_karts
+from agents.world import on_ice
 from data.recordings import TEAMS
+from data.support.errors import MALFORMED, UserError
+from tournament.engine.game import Controls
+from tournament.match.loop import Step
+from tournament.replay.notes import Notes, read_notes
 
+SIDES = ("red", "blue")
 TEAM_COLOURS = ("#d62f2f", "#1f5fd6")
+_WAITING_HEIGHT = 6.65  # m; during a goal's pause the engine hides the puck above this, and drops it afterwards
 
 
 class Kart(NamedTuple):
-    team: int
     position: complex
     heading: complex
-    state: str
-    image: np.ndarray | None
-    detection: list[float] | None
+    controls: Controls | None  # the engine does not tell us what its own AI does
 
 
 class Scene(NamedTuple):
-    score: list[int]
+    names: tuple[str, str]
+    score: tuple[int, int]
     puck: complex
-    karts: list[Kart]
-    beliefs: list[list[float] | None]  # for each team: x, z and spread
+    puck_hidden: bool
+    karts: list[Kart]  # in the order of the players: red, blue, red, blue
+    notes: tuple[Notes | None, Notes | None]
 
 
-def _item(items: Any, index: int) -> Any:
-    return items[index] if isinstance(items, (list, tuple, np.ndarray)) and index < len(items) else None
+def kart_label(player: int) -> str:
+    return f"{SIDES[player % 2]} {player // 2 + 1}"
 
 
-def _numbers(value: Any, count: int) -> list[float] | None:
-    """Notes come from other people's agents, and ones of the wrong shape are left out."""
-    fits = (
-        isinstance(value, list)
-        and len(value) == count
-        and all(isinstance(n, (int, float)) and abs(n) < 1e4 for n in value)
-    )
-    return value if fits else None
+def scene_of_step(step: Step) -> Scene:
+    red, blue = step.sides
+    karts = []
+    for player, (state, controls) in enumerate(zip(step.snapshot.players, step.controls)):
+        is_engine_ai = step.sides[player % 2].controllers[player // 2].is_engine_ai
+        location, front = state[:2]
+        karts.append(_kart(location, front, None if is_engine_ai else controls))
+    return _scene((red.name, blue.name), step.snapshot.score, step.snapshot.puck, karts, (red.notes, blue.notes))
 
 
 def scene_of(frame: dict[str, Any]) -> Scene:
-    karts, beliefs = [], []
-    for team, key in enumerate(TEAMS):
-        notes = frame.get(f"{key}_notes")
-        notes = notes if isinstance(notes, dict) else {}
-        beliefs.append(_numbers(notes.get("belief"), 3))
-        poses = read_karts(frame[f"{key}_state"], 1)
-        for index, pose in enumerate(zip(poses.position[0].tolist(), poses.heading[0].tolist())):
-            state = str(_item(notes.get("states"), index) or "")[:40].replace("\n", " ")
-            detection = _numbers(_item(notes.get("detections"), index), 2)
-            karts.append(Kart(team, *pose, state, _item(frame.get(f"{key}_images"), index), detection))
-    soccer = frame["soccer_state"]
-    return Scene([int(goals) for goals in soccer["score"]], on_ice(soccer["ball"]["location"]), karts, beliefs)
+    red, blue = (frame[f"{team}_state"] for team in TEAMS)
+    if len(red) != len(blue):
+        raise UserError(f"A replay needs teams of one size, and this match has {len(red)} karts against {len(blue)}.")
+    states = [state["kart"] for pair in zip(red, blue) for state in pair]
+    karts = [_kart(kart["location"], kart["front"], _controls(frame, player)) for player, kart in enumerate(states)]
+    red_name, blue_name = (str(frame.get(f"{team}_name", side))[:200] for team, side in zip(TEAMS, SIDES))
+    soccer, notes = frame["soccer_state"], [frame.get(f"{team}_notes") for team in TEAMS]
+    return _scene((red_name, blue_name), soccer["score"], soccer["ball"]["location"], karts, notes)
+
+
+def images_of(frame: dict[str, Any]) -> dict[int, np.ndarray]:
+    """The cameras that a frame holds, by player."""
+    found = {}
+    for side, team in enumerate(TEAMS):
+        images = frame.get(f"{team}_images")
+        for row, image in zip(range(len(frame[f"{team}_state"])), () if images is None else images):
+            found[2 * row + side] = image
+    return found
+
+
+def _scene(
+    names: tuple[str, str], score: Sequence[int], puck: Sequence[float], karts: list[Kart], notes: Sequence[Any]
+) -> Scene:
+    red, blue = (None if given is None else read_notes(given, len(karts) // 2) for given in notes)
+    hidden = bool(puck[1] > _WAITING_HEIGHT)
+    return Scene(names, (int(score[0]), int(score[1])), on_ice(puck), hidden, karts, (red, blue))
+
+
+def _kart(location: Sequence[float], front: Sequence[float], controls: Controls | None) -> Kart:
+    position = on_ice(location)
+    ahead = on_ice(front) - position
+    return Kart(position, ahead / abs(ahead) if ahead else 1j, controls)
+
+
+def _controls(frame: dict[str, Any], player: int) -> Controls | None:
+    """The course stores actions as agents returned them, and an empty one for the engine's AI."""
+    try:
+        action = frame["actions"][player]
+        steer, acceleration, *buttons = (float(np.asarray(action.get(key) or 0).item()) for key in Controls._fields)
+    except MALFORMED:
+        return None
+    if not action or not math.isfinite(steer + acceleration):
+        return None
+    return Controls(steer, acceleration, *map(bool, buttons))

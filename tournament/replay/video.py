@@ -5,6 +5,7 @@ from __future__ import annotations
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from data.rink import STEP_SECONDS
 from data.support.errors import UserError
 from data.support.system import describe_exit
 from tournament.replay.drawing import draw_scene
-from tournament.replay.scenes import scene_of
+from tournament.replay.scenes import images_of, scene_of
 
 _H264 = ["-c:v", "libx264", "-preset", "veryfast", "-crf", "25", "-pix_fmt", "yuv420p"]
 # A palette for each frame lets ffmpeg stream, where one for the whole clip would hold it all in memory.
@@ -33,17 +34,17 @@ def _start_encoder(path: Path, size: tuple[int, int]) -> subprocess.Popen[bytes]
 
 
 @contextmanager
-def video_writer(path: Path) -> Iterator[Callable[[dict[str, Any]], None]]:
+def video_writer(path: Path, first_step: int = 0) -> Iterator[Callable[[dict[str, Any]], None]]:
     """The video is finished properly however the block ends."""
     if path.suffix.lower() not in ENCODINGS:
         raise UserError(f"{path}: a video's name must end in one of {', '.join(ENCODINGS)}.")
     path.parent.mkdir(parents=True, exist_ok=True)
     encoder: Any = None
-    size = (0, 0)
+    size, steps = (0, 0), count(first_step)
 
     def write(frame: dict[str, Any]) -> None:
         nonlocal encoder, size
-        image = draw_scene(scene_of(frame))
+        image = draw_scene(scene_of(frame), images_of(frame), next(steps))
         if encoder is None:
             encoder, size = _start_encoder(path, image.size), image.size
         encoder.stdin.write(image.resize(size).tobytes())
