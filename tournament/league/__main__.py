@@ -4,100 +4,49 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections import Counter
-from contextlib import closing
-from itertools import combinations
 from pathlib import Path
-from typing import Any
 
 from data.storage.files import write_json
+from data.storage.outputs import check_outputs
 from data.support import commands
 from data.support.errors import UserError
 from tournament.entrants import sources
-from tournament.entrants.archives import is_litter
-from tournament.league import reports
-from tournament.league.fixtures import paired_fixtures
-from tournament.league.results import results_of
-from tournament.league.standings import Standings, outcome
-from tournament.league.statistics import is_significant
+from tournament.league import outputs
+from tournament.league.competition import play_league
+from tournament.league.entries import find_entrants
+from tournament.league.organiser import Venue
+from tournament.league.plans import Plan, Ranking, Schedule
+from tournament.league.terminal import print_league
+from tournament.league.wording import left_out_warning
 from tournament.match.rules import Rules
 from tournament.processes import jobs
 
-_SETTINGS = ("games", "seed", "num_frames", "num_players", "max_score", "graphics", "act_timeout")
-
-
-def _entries(text: str) -> list[str]:
-    """A folder of zips stands for every zip and agent's folder in it."""
-    folder = Path(text)
-    if not folder.is_dir() or (folder / "__init__.py").exists():
-        return [text]
-    inside = [path for path in sorted(folder.iterdir()) if not is_litter(path.name)]
-    if not any(path.suffix.lower() == ".zip" for path in inside):
-        return [text]
-    entered = [path for path in inside if path.suffix.lower() == ".zip" or any(path.rglob("__init__.py"))]
-    if left_out := [path.name for path in inside if path not in entered]:
-        print(f"Not entered, as they are neither zips nor agents' folders: {', '.join(left_out)}", file=sys.stderr)
-    return [str(path) for path in entered]
-
-
-def _teams(options: argparse.Namespace) -> list[sources.Source]:
-    texts = [entry for text in options.teams for entry in _entries(text)]
-    teams = dict(zip(sources.find_teams(texts, options.model), texts))
-    if len(teams) < 2:
-        raise UserError("A league needs at least two different teams.")
-    if options.head_to_head and len(teams) != 2:
-        raise UserError("--head_to_head takes exactly two teams.")
-    uses = Counter(team.name for team in teams)
-    return [
-        team if uses[team.name] == 1 or team.kind in ("ai", "shipped") else team._replace(name=_as_path(text))
-        for team, text in teams.items()
-    ]
-
-
-def _as_path(text: str) -> str:
-    return text if "/" in text.rstrip("/") else f"./{text}"
-
-
-class _HeadToHead:
-    """Counts the starts that each team takes over both sides."""
-
-    def __init__(self, first: str, second: str) -> None:
-        self._first, self._second = first, second
-        self._leads: dict[int, list[int]] = {}
-        self._ahead = self._behind = 0
-
-    def settles(self, result: dict[str, Any]) -> bool:
-        side = int(result["teams"][0]["name"] != self._first)
-        leads = self._leads.setdefault(result["start"], [])
-        leads.append((outcome(result, side) == "wins") - (outcome(result, 1 - side) == "wins"))
-        if len(leads) == 2:
-            self._ahead += sum(leads) > 0
-            self._behind += sum(leads) < 0
-        return self.stronger is not None
-
-    @property
-    def stronger(self) -> str | None:
-        if not is_significant(self._ahead, self._behind):
-            return None
-        return self._first if self._ahead > self._behind else self._second
+_COURSE_KNOCKOUT = 8  # teams
 
 
 def _parse() -> argparse.Namespace:
     parser = commands.parser("tournament.league", __doc__)
-    parser.add_argument("teams", nargs="+", metavar="TEAM", help=f"{sources.HELP}; or a folder of zips")
+    parser.add_argument("teams", nargs="+", metavar="TEAM", help=f"{sources.HELP}; or a folder of zips or of agents")
+    games = commands.number(int, 1, 100_000)
+    parser.add_argument("--games", type=games, default=8, metavar="N", help="matches a pairing; an even number")
+    schedule = parser.add_mutually_exclusive_group()
+    schedule.add_argument("--gauntlet", action="store_true", help="the first team against each of the rest")
+    schedule.add_argument("--head_to_head", action="store_true", help="two teams; stop once one is shown stronger")
+    schedule.add_argument("--groups", type=commands.COUNT, metavar="N", help="N round robins, and then a knockout")
     parser.add_argument(
-        "--games",
-        type=commands.number(int, 1, 100_000),
-        default=8,
+        "--knockout",
+        type=commands.number(int, 2),
         metavar="N",
-        help="matches a pairing; an even number",
+        help=f"the top N go on to a knockout; {_COURSE_KNOCKOUT} after --groups",
     )
-    mode = parser.add_mutually_exclusive_group()
-    mode.add_argument(
-        "--gauntlet", action="store_true", help="the first team against each of the rest, not a round robin"
+    parser.add_argument(
+        "--rank",
+        choices=[ranking.value for ranking in Ranking],
+        help="by rating (the default), or as the course does: wins, goal difference, more matches",
     )
-    mode.add_argument("--head_to_head", action="store_true", help="two teams; stop once the difference is significant")
-    parser.add_argument("--seed", type=commands.SEED, default=0, help="of the starts")
+    parser.add_argument("--time_budgets", action="store_true", help="thinking longer than the course allows forfeits")
+    parser.add_argument("--seed", type=commands.SEED, default=0, help="of the starts and the draw")
+    parser.add_argument("--again", action="store_true", help="play even the matches whose results are saved")
     parser.add_argument(
         "-o", "--output", type=Path, default=Path("runs/league"), metavar="DIR", help="for results and reports"
     )
@@ -105,42 +54,55 @@ def _parse() -> argparse.Namespace:
     Rules.add_options(parser)
     sources.add_model_option(parser)
     jobs.add_options(parser)
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+def _plan(options: argparse.Namespace, teams: int) -> Plan:
+    schedule = Schedule.ROUND_ROBIN
+    if options.gauntlet or options.head_to_head:
+        schedule = Schedule.GAUNTLET if options.gauntlet else Schedule.HEAD_TO_HEAD
+    groups = options.groups or 1
+    knockout = options.knockout or (min(_COURSE_KNOCKOUT, teams) if options.groups else 0)
+    ranking = Ranking(options.rank or (Ranking.WINS if knockout else Ranking.RATING))
+    if teams < 2:
+        raise UserError("A league needs at least two different teams.")
+    if schedule is Schedule.HEAD_TO_HEAD and teams != 2:
+        raise UserError("--head_to_head takes exactly two teams.")
+    if ranking is Ranking.WINS and schedule is not Schedule.ROUND_ROBIN:
+        raise UserError(f"--{schedule.value} is no round robin, so it cannot go with --rank wins or --knockout.")
+    if knockout and ranking is Ranking.RATING:
+        raise UserError("Teams qualify for a knockout by their wins. Leave out --rank rating.")
+    if teams < max(2 * groups, knockout):
+        raise UserError(f"That takes at least {max(2 * groups, knockout)} teams, and there are {teams}.")
+    if 0 < knockout < groups:
+        raise UserError(f"Each group's winner must go on, so give --knockout {groups} or more.")
+    starts = (options.games + 1) // 2
     if options.games % 2:
-        options.games += 1
-        print(f"Playing {options.games} matches a pairing, so that each start is played from both sides.")
-    return options
+        print(f"Playing {2 * starts} matches a pairing, so that each start is played from both sides.")
+    rules = Rules.from_options(options)
+    return Plan(starts, options.seed, rules, schedule, ranking, options.time_budgets, groups, knockout)
+
+
+def _tell(line: str) -> None:
+    print(line, file=sys.stderr)
 
 
 def main() -> None:
     options = _parse()
-    teams = _teams(options)
-    pairings = [(teams[0], other) for other in teams[1:]] if options.gauntlet else list(combinations(teams, 2))
-    fixtures = list(paired_fixtures(pairings, options.games, Rules.from_options(options), options.seed))
-    standings, duel, crashes = Standings(), _HeadToHead(teams[0].name, teams[1].name), 0
-    with closing(results_of(fixtures, options.output, options.parallel, options.ray)) as results:
-        for result in results:
-            if result is None:
-                crashes += 1
-                continue
-            standings.add(result)
-            if options.head_to_head and duel.settles(result):
-                break
-    if standings.matches:
-        summary = standings.summary() | {"settings": {name: getattr(options, name) for name in _SETTINGS}}
-        summary |= {"stronger": duel.stronger} if options.head_to_head else {}
-        reports.write_reports(summary, options.output)
+    folder, teams = options.output, find_entrants(options.teams, options.model, _tell)
+    plan = _plan(options, len(teams))
+    inputs = [path for team in teams for path in team.inputs()]
+    check_outputs([*(folder / name for name in outputs.FILES), options.json], inputs)
+    venue = Venue(folder, options.parallel, options.ray, options.again, commands.progress, _tell)
+    league = play_league(teams, plan, venue)
+    if league.standings:
+        outputs.write_reports(league, folder)
         if options.json:
-            write_json(options.json, summary)
-        reports.print_table(summary)
-        if options.head_to_head:
-            verdict = f"{duel.stronger} is stronger" if duel.stronger else "No significant difference"
-            print(f"{verdict} after {len(standings.matches)} matches.")
-        print(f"The report is {options.output / 'report.html'}, with CSV files beside it.")
-    if crashes:
-        raise UserError(
-            f"The engine crashed in {crashes} of the matches, which are left out. Run it again to retry them."
-        )
+            write_json(options.json, league.to_json())
+        print_league(league)
+        print(f"The report is {folder / outputs.REPORT}, with CSV files beside it.")
+    if league.left_out:
+        raise UserError(left_out_warning(league))
 
 
 if __name__ == "__main__":

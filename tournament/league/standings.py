@@ -1,111 +1,149 @@
-"""From match results to the table."""
+"""From matches to the table. The order of the matches makes no difference."""
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tournament.league import statistics
-from tournament.league.tracking import ACTIONS
+from tournament.league.records import Appearance, Ending, LeagueMatch
+from tournament.league.statistics import Estimate
+from tournament.league.styles import Style, style_of
 
-# Each statistic of style is one total over another.
-STYLE = {
-    "touches": ("touches", "played"),
-    "shots": ("shots", "played"),
-    "shot_accuracy": ("on_target", "shots"),
-    "own_goals": ("own_goals", "played"),
-    "territory": ("attacking_steps", "play_steps"),
-    "stuck": ("stuck_steps", "kart_steps"),
-    **{action: (action, "kart_steps") for action in ACTIONS},
-}
-_COUNTS = ("matches", "wins", "draws", "losses", "forfeits", "wins_by_forfeit", "goals_for", "goals_against")
+FULL_MATCH_STEPS = 1200
+Merit = tuple[float, ...]  # compared from the left, and more is better
 
 
-def outcome(result: dict[str, Any], side: int) -> str:
-    """A forfeit is a loss even when the other team forfeits too."""
-    lead = result["score"][side] - result["score"][1 - side]
-    return "losses" if lead < 0 or result["teams"][side]["status"] != "ok" else "wins" if lead else "draws"
+@dataclass(frozen=True)
+class Standing:
+    """One row of the table. The fields' names are also the keys of the JSON and the columns of standings.csv."""
+
+    name: str
+    matches: int
+    wins: int
+    draws: int
+    losses: int
+    forfeits: int
+    wins_by_forfeit: int
+    goals_for: int
+    goals_against: int
+    rating: Estimate
+    win_rate: Estimate
+    draw_rate: Estimate
+    loss_rate: Estimate
+    scored: Estimate | None  # a match; these three leave forfeits out, and are None if that leaves nothing
+    conceded: Estimate | None
+    scored_per_1200: Estimate | None
+    statistics: Style
+    rank: int = 0  # teams that nothing parts share one
+
+    @property
+    def goal_difference(self) -> int:
+        return self.goals_for - self.goals_against
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value._asdict() if hasattr(value, "_asdict") else value for key, value in vars(self).items()}
 
 
-def _plain(estimate: statistics.Estimate | None) -> dict[str, float] | None:
-    return estimate._asdict() if estimate else None
+class Problem(NamedTuple):
+    """Something that a team's author should be told."""
+
+    team: str
+    matches: int
+    message: str
+
+
+def appearances_by_team(matches: Iterable[LeagueMatch]) -> dict[str, list[Appearance]]:
+    by_team = defaultdict(list)
+    for match in sorted(matches, key=lambda match: (match.names, match.start)):  # so that sums round alike
+        for appearance in match.appearances():
+            by_team[appearance.name].append(appearance)
+    return dict(sorted(by_team.items()))
+
+
+def _ratings(by_team: Mapping[str, Sequence[Appearance]]) -> list[Estimate]:
+    number = {name: index for index, name in enumerate(by_team)}
+    points = np.zeros((len(number), len(number)))
+    for name, appearances in by_team.items():
+        for appearance in appearances:
+            points[number[name], number[appearance.opponent]] += appearance.ending.value
+    return statistics.ratings(points)
+
+
+def _totals_by_start(played: Iterable[Appearance]) -> np.ndarray:
+    """Four rows (matches, steps, goals scored, goals conceded), with a column for each opponent and start."""
+    totals: dict[tuple[str, int], np.ndarray] = defaultdict(lambda: np.zeros(4))
+    for appearance in played:
+        match = appearance.match
+        totals[appearance.opponent, match.start] += 1, match.result.steps, appearance.scored, appearance.conceded
+    return np.reshape(list(totals.values()), (-1, 4)).T
+
+
+def _standing(name: str, appearances: Sequence[Appearance], rating: Estimate, max_score: float) -> Standing:
+    played = [appearance for appearance in appearances if not appearance.match.result.forfeited]
+    endings = Counter(appearance.ending for appearance in appearances)
+    matches, steps, scored, conceded = _totals_by_start(played)
+    return Standing(
+        name,
+        matches=len(appearances),
+        wins=endings[Ending.WIN],
+        draws=endings[Ending.DRAW],
+        losses=endings[Ending.LOSS],
+        forfeits=sum(appearance.forfeited for appearance in appearances),
+        wins_by_forfeit=endings[Ending.WIN] - sum(appearance.ending is Ending.WIN for appearance in played),
+        goals_for=sum(appearance.scored for appearance in appearances),
+        goals_against=sum(appearance.conceded for appearance in appearances),
+        rating=rating,
+        win_rate=statistics.share(endings[Ending.WIN], len(appearances)),
+        draw_rate=statistics.share(endings[Ending.DRAW], len(appearances)),
+        loss_rate=statistics.share(endings[Ending.LOSS], len(appearances)),
+        scored=statistics.goal_rate(scored, matches, matches, max_score),
+        conceded=statistics.goal_rate(conceded, matches, matches, max_score),
+        scored_per_1200=statistics.goal_rate(scored, matches, steps / FULL_MATCH_STEPS),
+        statistics=style_of(played),
+    )
+
+
+def ranks_of(merits: Mapping[str, Merit]) -> dict[str, int]:
+    """Each team's rank is one more than the number of better teams. The best come first."""
+    ranks = {name: 1 + sum(other > merit for other in merits.values()) for name, merit in merits.items()}
+    return dict(sorted(ranks.items(), key=lambda item: (item[1], item[0])))
+
+
+def ranked(standings: Iterable[Standing], merits: Mapping[str, Merit]) -> list[Standing]:
+    by_name = {standing.name: standing for standing in standings}
+    return [replace(by_name[name], rank=rank) for name, rank in ranks_of(merits).items() if name in by_name]
+
+
+def standings_of(matches: Iterable[LeagueMatch], max_score: float = math.inf) -> list[Standing]:
+    """Ranked by rating."""
+    by_team = appearances_by_team(matches)
+    if not by_team:
+        return []
+    rows = [_standing(*team, rating, max_score) for team, rating in zip(by_team.items(), _ratings(by_team))]
+    return ranked(rows, {row.name: (round(row.rating.value, 6),) for row in rows})
+
+
+def problems_of(matches: Iterable[LeagueMatch]) -> list[Problem]:
+    teams = (team for match in matches for team in match.result.teams)
+    told = Counter((team.name, text) for team in teams for text in (team.message, *team.notices) if text)
+    return [Problem(name, count, text) for (name, text), count in sorted(told.items())]
 
 
 class Standings:
+    """The table as JSON, for `tournament.selfplay.choose`."""
+
     def __init__(self) -> None:
-        self.matches: list[dict[str, Any]] = []
-        self._totals: dict[str, Counter[str]] = defaultdict(Counter)
-        self._points: dict[tuple[str, str], float] = defaultdict(float)
-        # For a team, opponent and start, without forfeits: matches, steps, and goals for and against.
-        self._pairs: dict[str, dict[tuple[str, int], np.ndarray]] = defaultdict(
-            lambda: defaultdict(lambda: np.zeros(4))
-        )
+        self.matches: list[LeagueMatch] = []
 
     def add(self, result: dict[str, Any]) -> None:
-        teams = result["teams"]
-        played = all(team["status"] == "ok" for team in teams)
-        for side, team in enumerate(teams):
-            name, opponent, ending = team["name"], teams[1 - side]["name"], outcome(result, side)
-            scored, conceded = result["score"][side], result["score"][1 - side]
-            totals, tracked = self._totals[name], team.pop("totals")
-            totals.update(
-                {
-                    "matches": 1,
-                    ending: 1,
-                    "forfeits": team["status"] != "ok",
-                    "wins_by_forfeit": ending == "wins" and not played,
-                    "goals_for": scored,
-                    "goals_against": conceded,
-                }
-            )
-            if played:
-                totals.update({"played": 1, "steps": result["steps"], "act_ms": 1000 * team["act_seconds"], **tracked})
-            self._points[name, opponent] += {"wins": 1, "draws": 0.5, "losses": 0}[ending]
-            self._pairs[name][opponent, result["start"]] += played * np.array([1, result["steps"], scored, conceded])
-        self.matches.append(result)
-
-    def _row(self, name: str, rating: statistics.Estimate) -> dict[str, Any]:
-        totals = self._totals[name]
-        matches, steps, scored, conceded = np.array(list(self._pairs[name].values())).T
-        counts = {key: int(totals[key]) for key in _COUNTS}
-        estimates = {
-            "rating": rating,
-            **{
-                f"{word}_rate": statistics.share(counts[key], counts["matches"])
-                for word, key in (("win", "wins"), ("draw", "draws"), ("loss", "losses"))
-            },
-            "scored": statistics.ratio(scored, matches),
-            "conceded": statistics.ratio(conceded, matches),
-            "scored_per_1200": statistics.ratio(1200 * scored, steps),
-        }
-        ratios = {"act_ms": ("act_ms", "steps")} | STYLE
-        style = {key: totals[top] / totals[bottom] if totals[bottom] else None for key, (top, bottom) in ratios.items()}
-        return {"name": name, **counts, **{key: _plain(value) for key, value in estimates.items()}, "statistics": style}
+        self.matches.append(LeagueMatch.from_stored(result))
 
     def summary(self) -> dict[str, Any]:
-        names = list(self._totals)
-        points = np.array([[self._points[name, other] for other in names] for name in names])
-        rows = sorted(
-            map(self._row, names, statistics.ratings(points)),
-            key=lambda row: (-round(row["rating"]["value"], 6), row["name"]),
-        )
-        styled = [row for row in rows if self._totals[row["name"]]["played"]]
-        styles = np.array([[row["statistics"][key] or 0 for key in STYLE] for row in styled])
-        similarity = {
-            "teams": [row["name"] for row in styled],
-            "cosine": statistics.cosine_similarity(styles).tolist() if styled else [],
-        }
-        teams = (team for result in self.matches for team in result["teams"])
-        told = Counter(
-            (team["name"], text) for team in teams for text in (team.get("message"), *team.get("notices", ())) if text
-        )
-        problems = [{"team": name, "matches": count, "message": text} for (name, text), count in sorted(told.items())]
-        return {
-            "version": 1,
-            "standings": rows,
-            "similarity": similarity,
-            "problems": problems,
-            "matches": self.matches,
-        }
+        rows = [row.to_json() | {"standing": row} for row in standings_of(self.matches)]
+        return {"standings": rows, "matches": self.matches}

@@ -1,0 +1,114 @@
+"""Gets fixtures played, and saves each result as it comes, so that none is played twice."""
+
+from __future__ import annotations
+
+import hashlib
+import sys
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from tournament.entrants.sources import Source
+from tournament.league.fixtures import Fixture
+from tournament.league.records import LeagueMatch, LeftOut
+from tournament.league.referee import Played, play_fixture
+from tournament.league.replays import save_replay
+from tournament.league.store import Store, key_of, open_store
+from tournament.processes import jobs
+
+# Takes a title, the total and how many are done, and gives a function that advances a bar: `commands.progress`.
+Progress = Callable[[str, int, int], AbstractContextManager[Callable[[float], None]]]
+
+
+class Venue(NamedTuple):
+    """Where and how matches are played. None of it changes a result."""
+
+    folder: Path  # for the saved results and the replays
+    workers: int = 1
+    ray_address: str | None = None
+    again: bool = False  # play even the matches that are saved
+    progress: Progress = lambda title, total, done: nullcontext(lambda amount: None)
+    tell: Callable[[str], None] = lambda line: None  # is given what the user should know
+
+
+def _installed_packages() -> str:
+    names = sorted(path.name for folder in set(sys.path) for path in Path(folder).glob("*.dist-info"))
+    return hashlib.sha256(repr(names).encode()).hexdigest()[:12]
+
+
+class Organiser:
+    def __init__(self, store: Store, venue: Venue) -> None:
+        self._store, self._venue = store, venue
+        self._fingerprints: dict[Source, str] = {}
+        self._packages = _installed_packages()
+        self._told: set[str] = set()
+        self.left_out: list[LeftOut] = []
+
+    def play(self, fixtures: Sequence[Fixture]) -> Generator[LeagueMatch, None, None]:
+        """Yield the matches in the fixtures' order. One that could not be played goes into `left_out` instead."""
+        venue = self._venue
+        ready: dict[Fixture, LeagueMatch | None] = {
+            fixture: match for fixture in fixtures if (match := self._saved(fixture))
+        }
+        missing = [fixture for fixture in dict.fromkeys(fixtures) if fixture not in ready]
+        if ready:
+            venue.tell(f"{len(ready)} of {len(fixtures)} matches are already in {venue.folder}.")
+        playing = jobs.run_jobs(play_fixture, missing, venue.workers, venue.ray_address)
+        with closing(playing), venue.progress("matches", len(ready) + len(missing), len(ready)) as advance:
+            for fixture in fixtures:
+                while fixture not in ready:
+                    finished, outcome = next(playing)
+                    ready[finished] = self._keep(finished, outcome)
+                    advance(1)
+                if match := ready[fixture]:
+                    self._pass_on_complaints(match)
+                    yield match
+
+    def _pass_on_complaints(self, match: LeagueMatch) -> None:
+        for line in match.result.complaints():
+            if line not in self._told:
+                self._told.add(line)
+                self._venue.tell(line)
+
+    def _fingerprint(self, team: Source) -> str:
+        if team not in self._fingerprints:
+            fingerprint = self._fingerprints[team] = team.fingerprint()
+            if self._store.get(key_of("team", team.name)) not in (None, fingerprint):
+                self._venue.tell(f"{team.name} has changed, so its earlier results do not count.")
+            self._store.put(key_of("team", team.name), fingerprint)
+        return self._fingerprints[team]
+
+    def _key(self, fixture: Fixture) -> str:
+        teams = [(team.name, self._fingerprint(team)) for team in fixture.teams]
+        return key_of("match", teams, fixture.rules, fixture.time_budgets, self._packages)
+
+    def _saved(self, fixture: Fixture) -> LeagueMatch | None:
+        stored = self._store.get(self._key(fixture))
+        if stored is None or self._venue.again:
+            return None
+        return replace(LeagueMatch.from_stored(stored), start=fixture.start)
+
+    def _keep(self, fixture: Fixture, outcome: Played | jobs.Crash) -> LeagueMatch | None:
+        red, blue = (team.name for team in fixture.teams)
+        if isinstance(outcome, jobs.Crash):
+            self.left_out.append(LeftOut(red, blue, outcome.reason))
+            self._venue.tell(f"{red} v {blue} was not played: {outcome.reason}")
+            return None
+        match, packed_clip = outcome
+        if packed_clip:
+            match = replace(match, replay=save_replay(self._venue.folder, packed_clip))
+        self._store.put(self._key(fixture), match.to_stored())
+        return match
+
+
+@contextmanager
+def organiser_at(venue: Venue) -> Iterator[Organiser]:
+    with open_store(venue.folder) as store:
+        if old := len(store.old_rink_results()):
+            venue.tell(
+                f"{venue.folder} also holds {old} matches from release 0.1.0. Its rink was different, so they do not "
+                f"count. To see them, run `python -m tournament.league.old_results {venue.folder}`."
+            )
+        yield Organiser(store, venue)
