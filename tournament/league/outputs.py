@@ -47,5 +47,5 @@ def write_reports(league: League, folder: Path) -> None:
     write_csv(folder / "standings.csv", list(standings[0]), (row.values() for row in standings))
     write_csv(folder / "matches.csv", _MATCH_COLUMNS, matches)
     write_csv(folder / "problems.csv", Problem._fields, problems_of(league.matches))
-    replays.write_index(folder, league.matches)
+    replays.write_index(folder, (row.name for row in league.standings), league.matches)
     write_page(league, folder / REPORT)

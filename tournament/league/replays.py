@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from data.storage.files import atomic_write, check_version, read_json, write_json
-from data.support.errors import UserError
+from data.support.errors import MALFORMED, UserError
 from tournament.league.records import LeagueMatch
+from tournament.league.standings import appearances_by_team
 from tournament.replay.clips import Clip
 from tournament.replay.packing import unpack
 from tournament.replay.page import clip_script
@@ -35,13 +36,19 @@ def read_replay(path: Path) -> Clip:
         raise UserError(f"{path} is not a whole replay: {error}") from None
 
 
-def write_index(league_folder: Path, matches: Iterable[LeagueMatch]) -> None:
-    """Lists the replays of the latest league, since the folder also keeps those of earlier ones."""
-    files = [match.replay for match in matches if match.replay]
-    write_json(league_folder / INDEX, {"version": _VERSION, "replays": files})
+def write_index(league_folder: Path, ranked_names: Iterable[str], matches: Iterable[LeagueMatch]) -> None:
+    """Lists each team's replays in the latest league, since the folder also keeps those of earlier ones."""
+    by_team = appearances_by_team(match for match in matches if match.replay)
+    teams = {name: [each.match.replay for each in by_team.get(name, ())] for name in ranked_names}
+    write_json(league_folder / INDEX, {"version": _VERSION, "teams": teams})
 
 
-def replay_files(league_folder: Path) -> list[Path]:
-    index = read_json(league_folder / INDEX)
-    check_version(league_folder / INDEX, index.get("version"), _VERSION)
-    return [league_folder / name for name in index["replays"]]
+def replays_by_team(league_folder: Path) -> dict[str, list[Path]]:
+    """The best team comes first."""
+    path = league_folder / INDEX
+    index = read_json(path)
+    try:
+        check_version(path, index["version"], _VERSION)
+        return {team: [league_folder / name for name in names] for team, names in index["teams"].items()}
+    except MALFORMED:
+        raise UserError(f"{path} is not a list of replays. Run the league again to write it.") from None

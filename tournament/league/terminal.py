@@ -39,7 +39,7 @@ def _cells(row: Standing) -> dict[str, str]:
         "Goals": f"{row.goals_for}:{row.goals_against}",
         "Difference": f"{row.goal_difference:+}",
         "Forfeits": str(row.forfeits),
-        "Rating": f"{row.rating:.0f}",
+        "Rating": f"{row.rating:.0f}".replace("-0", "0"),
         "Scored a match": f"{row.scored:.2f}" if row.scored else "-",
     }
 

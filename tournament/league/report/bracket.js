@@ -9,7 +9,7 @@ function tieCard(tie) {
   });
   const fromFirstTeam = match => appearance(match, match.teams[0].name === tie.teams[0] ? 0 : 1);
   const chips = element("div", { class: "chips" }, ...tie.matches.map(number => chip(fromFirstTeam(MATCHES[number]))));
-  const how = element("small", {}, isBye ? "A bye" : `Won ${tie.how}`);
+  const how = element("small", {}, isBye ? "A bye" : `Through ${tie.how}`);
   return element("div", { class: "slot" }, element("div", { class: "tie" }, ...rows, chips, how));
 }
 

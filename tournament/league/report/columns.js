@@ -9,9 +9,9 @@ function estimated(label, key, format, help, kind = "wide") {
 }
 
 const RECORD_COLUMNS = [
-  { label: "Won", value: team => team.wins, help: "Matches won, those by forfeit included." },
-  { label: "Drawn", value: team => team.draws },
-  { label: "Lost", value: team => team.losses, help: "Matches lost. If both teams fail, both lose." },
+  { label: "Won", hasInitial: true, value: team => team.wins, help: "Matches won, those by forfeit included." },
+  { label: "Drawn", hasInitial: true, value: team => team.draws },
+  { label: "Lost", hasInitial: true, value: team => team.losses, help: "Matches lost. If both teams fail, both lose." },
   {
     label: "Goals", kind: "wide", value: team => team.goals_for, cell: team => `${team.goals_for}:${team.goals_against}`,
     help: "Scored and conceded in all. A forfeit counts as 0:3, or as the goals conceded by then if those are more.",
@@ -35,16 +35,20 @@ const RECORD_COLUMNS = [
 ];
 
 function statistic(label, key, format, help) {
-  return { label, help, format, value: team => team.statistics[key], cell: team => format(team.statistics[key]) };
+  return { label, help, value: team => team.statistics[key], cell: team => format(team.statistics[key]) };
 }
 
-const STYLE_COLUMNS = [
+const PLAY_COLUMNS = [
   statistic("Touches", "touches", fixed(1), "Times a match that its karts hit the puck."),
   statistic("Shots", "shots", fixed(1), "Touches a match that sent the puck fast at the goal, or not far wide of it."),
   statistic("On target", "shot_accuracy", percent, "The share of its shots that were aimed between the posts."),
   statistic("Own goals", "own_goals", fixed(2), "Goals a match against it in which it touched the puck last."),
   statistic("Attacking", "territory", percent, "The share of play with the puck in the other team's half."),
   statistic("Stuck", "stuck", percent, "The share of the time that a kart had moved under 0.5 m in 1.5 s."),
+  statistic("Thinking", "act_ms", value => `${value.toFixed(2)} ms`, "Time for one step. The course allows state agents 10 ms and image agents 50 ms."),
+];
+
+const CONTROL_COLUMNS = [
   statistic("Throttle", "throttle", percent, "The share of the time that a kart accelerated. The game does not tell what its own AI does."),
   statistic("Brake", "brake", percent, "The share of the time that a kart braked or reversed."),
   statistic("Left", "left", percent, "The share of the time that a kart steered left."),
@@ -53,5 +57,6 @@ const STYLE_COLUMNS = [
   statistic("Nitro", "nitro", percent, "The share of the time that a kart asked for nitro."),
   statistic("Fire", "fire", percent, "The share of the time that a kart fired its item."),
   statistic("Rescue", "rescue", percent, "The share of the time that a kart asked to be rescued."),
-  statistic("Thinking", "act_ms", value => `${value.toFixed(2)} ms`, "Time for one step. The course allows state agents 10 ms and image agents 50 ms."),
 ];
+
+const STYLE_COLUMNS = [...PLAY_COLUMNS, ...CONTROL_COLUMNS];

@@ -3,10 +3,10 @@
 const VIEWS = new Map([
   ["standings", { draw: standingsView, tab: "Standings" }],
   ["bracket", DATA.bracket.length && { draw: bracketView, tab: "Knockout" }],
-  ["grid", { draw: gridView, tab: "Results" }],
+  ["grid", { draw: gridView, tab: "Grid" }],
   ["matches", { draw: matchesView, tab: "Matches" }],
   ["styles", DATA.similarity.teams.length && { draw: stylesView, tab: "Styles" }],
-  ["problems", DATA.problems.length && { draw: problemsView, tab: `Problems (${DATA.problems.length})` }],
+  ["problems", DATA.problems.length && { draw: problemsView, tab: "Problems" }],
   ["team", { draw: teamView }],
   ["match", { draw: matchView }],
 ].filter(([, view]) => view));

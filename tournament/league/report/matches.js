@@ -65,7 +65,7 @@ function matchView(fields) {
   return [
     element("div", { class: "scoreline" }, red, element("strong", {}, match.score.join(" : ")), blue),
     element("p", { class: "centred" }, `${STAGES[match.stage]} match ${match.number + 1}, ${duration(match.steps)} long. `, others),
-    element("p", { class: "centred" }, watchLink(match, "▶ Watch the replay")),
+    element("p", { class: "centred" }, match.clip ? watchLink(match, ["▶ Watch the replay"]) : "It has no replay."),
     ...faults,
     ...(match.flags ? [
       heading("Play it again"),

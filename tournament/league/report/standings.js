@@ -27,7 +27,7 @@ function highlights() {
   ];
   const victories = RANKED.flatMap(team => team.appearances.filter(each => each.ending === "won" && !each.match.isForfeit));
   const matchCard = (label, { match, side, scored, conceded, opponent }, detail) =>
-    card(label, teamLink(match.teams[side]), `${scored}:${conceded} against `, nameOf(opponent), detail, " ", watchLink(match));
+    card(label, teamLink(match.teams[side]), `${scored}:${conceded} against `, nameOf(opponent), detail, " ", match.clip ? watchLink(match, ["▶ Watch"]) : "");
   const quickest = bestBy(victories, each => -each.match.steps);
   if (quickest && MATCHES.some(match => !match.isForfeit && match.steps > quickest.match.steps)) {
     cards.push(matchCard("Quickest win", quickest, ` in ${duration(quickest.match.steps)}`));

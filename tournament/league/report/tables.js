@@ -1,8 +1,10 @@
 // A table that sorts by any column, and shows a long list a page at a time.
 //
 // A column has a `label`, a `value(row)` to sort by, and perhaps a `cell(row)` to show in its place, a `help`
-// sentence, and a `kind`: "text" is set to the left, and "wide" is left out on a phone.
+// sentence, and a `kind`: "text" is set to the left, and "wide" is left out on a phone. With `hasInitial`, a phone
+// shows only the label's first letter, and with `leastFirst`, sorting starts from the smallest.
 
+const TEAMS_A_PAGE = 30;
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 class SortedTable {
@@ -22,7 +24,8 @@ class SortedTable {
   }
 
   #heading(column) {
-    const button = element("button", { title: column.help ?? "" }, column.label);
+    const label = column.hasInitial ? shortened(column.label[0], column.label.slice(1)) : [column.label];
+    const button = element("button", { title: column.help ?? "" }, ...label);
     button.onclick = () => this.#sortBy(column);
     return element("th", { class: column.kind ?? "", scope: "col" }, column.value ? button : column.label);
   }

@@ -19,7 +19,7 @@ function opponentsTable(team) {
     ...[["Won", "won"], ["Drawn", "drew"], ["Lost", "lost"]].map(([label, key]) => ({ label, kind: "wide", value: met => met[key] })),
     { label: "Matches", kind: "text", cell: met => element("div", { class: "chips" }, ...met.appearances.map(chip)) },
   ];
-  return new SortedTable(columns, meetings, 25).root;
+  return new SortedTable(columns, meetings, TEAMS_A_PAGE).root;
 }
 
 // Each bar runs up to the league's largest figure, and its mark is the league's middle one.

@@ -3,7 +3,6 @@
 const address = fields => `#${new URLSearchParams(fields)}`;
 const link = (fields, ...children) => element("a", { href: address(fields) }, ...children);
 const teamLink = team => (team.rank ? link({ view: "team", team: team.name }, nameOf(team)) : nameOf(team));
-const nameOf = team => element("bdi", {}, team.name); // a right-to-left name must not turn the score round
 const note = (...children) => element("p", { class: "note" }, ...children);
 const heading = text => element("h2", {}, text);
 
@@ -12,6 +11,14 @@ const percent = value => `${Math.round(100 * value)}%`;
 const signed = value => (value > 0 ? "+" : "") + fixed(0)(value);
 const duration = steps => clock(steps).slice(0, -2);
 const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+
+// A long name wraps after an underscore, and a right-to-left one does not turn the score round.
+function nameOf(team) {
+  return element("bdi", {}, ...team.name.split(/(?<=_)/).flatMap(part => [part, element("wbr")]));
+}
+
+// The rest of the word is left out on a phone.
+const shortened = (start, rest) => [start, element("span", { class: "wide" }, rest)];
 
 function estimate({ value, low, high }, format) {
   const interval = low === null ? "one start" : `${format(low)} to ${format(high)}`;
@@ -22,9 +29,9 @@ function rankBadge(rank) {
   return element("span", { class: `rank rank-${rank}` }, rank);
 }
 
-function watchLink(match, label = "▶ Watch") {
-  if (!match.clip) return element("span", { class: "note" }, "No replay");
-  return element("a", { class: "watch", href: address({ clip: match.clip }) }, label);
+function watchLink(match, label = shortened("▶", " Watch")) {
+  if (!match.clip) return element("span", { class: "note", title: "This match has no replay." }, "None");
+  return element("a", { class: "watch", href: address({ clip: match.clip }), "aria-label": "Watch the replay" }, ...label);
 }
 
 // One result from a team's point of view. It opens the replay, or says why there is none.
