@@ -78,7 +78,15 @@ def _parse() -> argparse.Namespace:
     coordinate = commands.number(float, -200, 200)
     parser.add_argument("--ball_location", type=coordinate, nargs=2, metavar=("X", "Z"), help="default: 0 0")
     parser.add_argument("--ball_velocity", type=coordinate, nargs=2, metavar=("X", "Z"), default=[0, 0], help="in m/s")
-    parser.add_argument("--seed", type=commands.SEED, help="draw the puck's start within 1.5 m of the centre")
+    parser.add_argument(
+        "--seed", type=commands.SEED, help="draw the puck's start, within 1.5 m of the centre, and the item seed"
+    )
+    parser.add_argument(
+        "--item_seed",
+        type=commands.SEED,
+        metavar="N",
+        help="of the boxes' items and the teams' random numbers; default: drawn by --seed, or 0",
+    )
     sources.add_model_option(parser)
     options = parser.parse_args()
     if options.record_images and not options.record_state:
@@ -88,20 +96,28 @@ def _parse() -> argparse.Namespace:
     return options
 
 
+def _rules_of(number: int, options: argparse.Namespace) -> Rules:
+    """The first match is as the options give it, with --seed drawing what they leave open. Later ones all vary."""
+    x, z = options.ball_location or (0, 0)
+    given = Rules.from_options(options)._replace(puck=(x, z), puck_velocity=tuple(options.ball_velocity))
+    drawn = given.varied(options.seed or 0, number)
+    if number > 0:
+        return drawn
+    rules = given if options.seed is None else drawn
+    if options.ball_location:
+        rules = rules._replace(puck=given.puck)
+    return rules if options.item_seed is None else rules._replace(item_seed=options.item_seed)
+
+
 def _plan(options: argparse.Namespace) -> list[Job]:
     teams = sources.find_teams([options.team1, options.team2], options.model)
-    x, z = options.ball_location or (0, 0)
-    rules = Rules.from_options(options)._replace(puck=(x, z), puck_velocity=tuple(options.ball_velocity))
     planned = []
     for number in range(options.parallel or 1):
-        varies = number > 0 or (options.seed is not None and options.ball_location is None)
         files = [
             path.with_suffix(f".{number}{path.suffix}") if path and options.parallel else path
             for path in (options.record_video, options.record_state, options.json)
         ]
-        planned.append(
-            Job(teams, rules.varied(options.seed or 0, number) if varies else rules, options.record_images, *files)
-        )
+        planned.append(Job(teams, _rules_of(number, options), options.record_images, *files))
     outputs = [path for job in planned for path in (job.video, job.recording, job.json)]
     check_outputs(outputs, [path for team in teams for path in team.inputs()])
     return planned

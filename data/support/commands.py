@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import math
-import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -12,6 +11,7 @@ from contextlib import contextmanager
 
 from data.support.errors import MachineFault, UserError
 from data.support.memory import reuse_freed_memory
+from data.support.system import on_stop_signals
 
 
 def _quiet_on_disk_errors(failure: threading.ExceptHookArgs) -> None:
@@ -20,11 +20,13 @@ def _quiet_on_disk_errors(failure: threading.ExceptHookArgs) -> None:
         threading.__excepthook__(failure)
 
 
+def _as_ctrl_c() -> None:
+    raise KeyboardInterrupt
+
+
 def run(main: Callable[[], int | None]) -> None:
-    """Run a command's `main`. SIGTERM unwinds it as Ctrl-C does, so that files are closed and children stopped."""
-    if sys.platform != "linux":
-        sys.exit("error: This kit runs on Linux only. On Windows use WSL 2; on macOS, a Debian container.")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    """Run a command's `main`. Being told to end unwinds it as Ctrl-C does, which closes files and stops children."""
+    on_stop_signals(_as_ctrl_c)
     reuse_freed_memory()
     threading.excepthook = _quiet_on_disk_errors
     try:

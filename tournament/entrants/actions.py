@@ -6,11 +6,10 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from tournament.engine.game import Controls
+from tournament.course.replies import RANGES, SWITCHES
 from tournament.match.result import Forfeit, Status
 
-_RANGES = {"steer": (-1.0, 1.0), "acceleration": (0.0, 1.0)}
-_IDLE = Controls()._asdict()
+_IDLE = {**dict.fromkeys(RANGES, 0.0), **dict.fromkeys(SWITCHES, False)}  # in the order of `Controls`
 
 
 class InvalidReply(Forfeit):
@@ -19,7 +18,7 @@ class InvalidReply(Forfeit):
 
 
 def _number(key: str, value: Any) -> float:
-    if value is None and key not in _RANGES:  # the engine reads it as False
+    if value is None and key not in RANGES:  # the engine reads it as False
         return 0.0
     try:
         plain = value.item() if hasattr(value, "item") else value  # NumPy and torch, with or without gradients
@@ -46,15 +45,13 @@ def read_actions(reply: Any, karts: int, notices: dict[str, str]) -> list[tuple[
             if key not in values:
                 raise InvalidReply(f"{key!r:.80} is not a control; they are {', '.join(values)}")
             number = _number(key, given)
-            if key not in _RANGES:
+            if key not in RANGES:
                 values[key] = number != 0
                 continue
-            low, high = _RANGES[key]
+            low, high = RANGES[key]
             values[key] = min(max(number, low), high)
             if values[key] != number:
-                notices.setdefault(
-                    key, f"{key} {number:g} was clamped to {low:g}..{high:g}; the course's grader will not clamp it"
-                )
+                notices.setdefault(key, f"{key} {number:g} was clamped to {low:g}..{high:g} here.")
         controls.append(tuple(values.values()))
     return controls
 

@@ -2,76 +2,129 @@
 
 from __future__ import annotations
 
-import importlib.util
+import importlib
 import json
-import os
-import sys
-import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from agents.teams import SHIPPED
+import numpy as np
+
+from data.support import system
+from tournament.course.replies import take_actions, take_kart_names, what_the_course_would_do
 from tournament.engine.states import Snapshot
 from tournament.entrants.actions import InvalidReply, read_actions, read_kart_names
-from tournament.entrants.sources import Source
+from tournament.entrants.hosting import devices, packages
+from tournament.entrants.hosting.advice import advice_on
+from tournament.entrants.hosting.imports import when_imported
+from tournament.entrants.hosting.older import HockeyPlayers
+from tournament.entrants.hosting.seeds import Seeds
+from tournament.entrants.hosting.watching import Watcher
 from tournament.match.result import Forfeit, Status
 
-_USUAL_NAMES = ("image_agent", "state_agent")
+Notices = dict[str, str]  # sentences by topic, so that each is said once
 
 
-def _import_folder(folder: Path) -> Any:
-    os.chdir(folder.parent)  # agents open their weights as 'image_agent/weights.th'
-    sys.path.append(str(folder.parent))
-    name = folder.name.replace(".", "_")
-    spec: Any = importlib.util.spec_from_file_location(name, folder / "__init__.py")
-    package = sys.modules[name] = importlib.util.module_from_spec(spec)
-    for usual in _USUAL_NAMES:  # a renamed folder may still import itself by its old name
-        if usual not in sys.modules and importlib.util.find_spec(usual) is None:
-            sys.modules[usual] = package
-    spec.loader.exec_module(package)
-    return package
+class Plan(NamedTuple):
+    """Where a team's code is: in the package `folder`, or else in the importable `module`."""
+
+    folder: Path | None
+    module: str
+    shipped_class: str = ""
+    arguments: tuple[Any, ...] = ()
+    options: tuple[tuple[str, Any], ...] = ()
 
 
 class Host:
-    def load(self, source: Source, folder: Path | None) -> str:
-        if source.kind == "shipped":
-            shipped = SHIPPED[source.where]
-            module = importlib.import_module(f"agents.teams.{shipped.module}")
-            self._team = getattr(module, shipped.team)(*shipped.arguments, **dict(source.options))
-        else:
-            package = _import_folder(folder) if folder else importlib.import_module(source.where)
-            if not hasattr(package, "Team"):
-                raise Forfeit(
-                    Status.CRASHED, "its __init__.py has no Team. Add `from .player import Team`, or the like."
-                )
-            self._team = package.Team()
-        if getattr(self._team, "agent_type", None) not in ("image", "state"):
-            raise InvalidReply("Team.agent_type must be 'image' or 'state'")
+    """It is lenient. A subclass can be strict by overriding `make_team`, `read_karts` and `read_actions`."""
+
+    reseeds = True  # before each match, as well as before the team is loaded
+
+    def load(self, folder: str | None, rest_of_plan: tuple[Any, ...], seed: int) -> str:
+        plan = Plan(Path(folder) if folder else None, *rest_of_plan)
+        self._clock, self._seeds, self._watcher = system.own_clock(), Seeds(seed), Watcher(plan.folder)
+        self._notices: Notices = {}
+        self._is_judged = not plan.shipped_class
+        with self._running_its_code():
+            self._team = self.make_team(plan)
         return str(self._team.agent_type)
 
-    def new_match(self, side: int, karts: int, wants_notes: bool) -> list[str]:
+    def make_team(self, plan: Plan) -> Any:
+        if plan.shipped_class:
+            team_class = getattr(importlib.import_module(plan.module), plan.shipped_class)
+            return team_class(*plan.arguments, **dict(plan.options))
+        when_imported("torch", devices.make_lenient)
+        if plan.folder:
+            self._watcher.check_read = packages.guard_against_twins(plan.folder)
+        package: Any = packages.import_folder(plan.folder) if plan.folder else importlib.import_module(plan.module)
+        if hasattr(package, "Team"):
+            team = package.Team()
+        elif hasattr(package, "HockeyPlayer"):
+            self._notices["protocol"] = "it has the HockeyPlayer of 2019 and 2020; today's grader needs a Team"
+            self._is_judged, team = False, HockeyPlayers(package.HockeyPlayer)
+        else:
+            raise Forfeit(Status.CRASHED, "its __init__.py has no Team. Add `from .player import Team`, or the like.")
+        if getattr(team, "agent_type", None) not in ("image", "state"):
+            raise InvalidReply("Team.agent_type must be 'image' or 'state'")
+        return team
+
+    def read_karts(self, reply: Any) -> list[str]:
+        names = read_kart_names(reply, self._karts)
+        if self._is_judged:
+            self._notices.update(what_the_course_would_do(take_kart_names, reply, self._karts))
+        return names
+
+    def read_actions(self, reply: Any, notices: Notices) -> list[tuple[Any, ...]]:
+        controls = read_actions(reply, self._karts, notices)
+        if self._is_judged:
+            for topic, sentence in what_the_course_would_do(take_actions, reply, self._karts).items():
+                notices[topic] = f"{notices[topic]} {sentence}" if topic in notices else sentence
+        return controls
+
+    def new_match(self, side: int, karts: int, wants_notes: bool, seed: int) -> tuple[list[str], Notices]:
         self._side, self._karts = side, karts
         self._wants_notes = wants_notes and callable(getattr(self._team, "notes", None))
-        return read_kart_names(self._team.new_match(side, karts), karts)
+        if self.reseeds:
+            self._seeds.reseed(seed)
+        with self._running_its_code():
+            return self.read_karts(self._team.new_match(side, karts)), self._notices
 
-    def act(self, packed: tuple[Any, ...], images: list[Any] | None) -> tuple[Any, ...]:
+    def act(self, packed: tuple[Any, ...], frames: list[tuple[Any, ...]] | None) -> tuple[Any, ...]:
         snapshot = Snapshot(*packed)
         own = snapshot.team_state(self._side)
-        rest = (snapshot.team_state(1 - self._side), snapshot.soccer_state()) if images is None else (images,)
-        started = time.perf_counter()
-        reply = self._team.act(own, *rest)
-        seconds = time.perf_counter() - started
-        notices: dict[str, str] = {}
-        return read_actions(reply, self._karts, notices), seconds, notices, self._notes(notices)
+        if frames is None:
+            rest: tuple[Any, ...] = snapshot.team_state(1 - self._side), snapshot.soccer_state()
+        else:
+            rest = ([np.ndarray(shape, np.uint8, bytearray(pixels)) for shape, pixels in frames],)
+        notices: Notices = {}
+        with self._running_its_code():
+            started = self._clock()
+            reply = self._team.act(own, *rest)
+            seconds = self._clock() - started
+        return self.read_actions(reply, notices), seconds, notices, self._notes(notices)
 
-    def _notes(self, notices: dict[str, str]) -> Any:
-        """Notes only decorate replays, so bad ones must not change a result."""
+    @contextmanager
+    def _running_its_code(self) -> Iterator[None]:
         try:
-            return (
-                json.loads(json.dumps(self._team.notes(), default=lambda array: array.tolist()))
-                if self._wants_notes
-                else None
-            )
+            yield
+        except Exception as error:
+            if isinstance(error, ImportError) and error.name:
+                self._watcher.note_missing(error.name)
+            vars(error)["advice"] = self.advice_on(error)
+            raise
+        finally:
+            self._watcher.note_modules()
+
+    def advice_on(self, error: Exception) -> str:
+        return advice_on(error)
+
+    def _notes(self, notices: Notices) -> Any:
+        """Notes only decorate replays, so bad ones must not change a result."""
+        if not self._wants_notes:
+            return None
+        try:
+            return json.loads(json.dumps(self._team.notes(), default=lambda array: array.tolist()))
         except Exception as error:
             notices["notes"] = f"notes() failed and was ignored: {error!r}"
             return None

@@ -5,46 +5,80 @@ from __future__ import annotations
 import argparse
 import hashlib
 import importlib.util
+import os
+import sys
 from contextlib import suppress
+from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
 
 from agents.driver import policy
-from agents.teams import SHIPPED
+from agents.teams import SHIPPED, Shipped
 from data.storage.weights import load_weights, weights_file
 from data.support.errors import UserError
+from data.support.names import printable
 from tournament.entrants.archives import find_package, package_files, unpack_submission
+from tournament.entrants.environments import find_python
+from tournament.processes.launching import PROJECT_ROOT
 
-PROJECT_ROOT = Path(__file__).parents[2]
 HELP = "AI, a shipped agent, an importable package, a folder or a zip"
+
+
+class Kind(str, Enum):
+    AI = "ai"
+    SHIPPED = "shipped"
+    MODULE = "module"
+    FOLDER = "folder"
+    ZIP = "zip"
 
 
 class Source(NamedTuple):
     name: str  # as shown in results
-    kind: str  # ai, shipped, module, folder or zip
+    kind: Kind
     where: str  # the shipped agent's or module's name, or an absolute path
     options: tuple[tuple[str, Path | str], ...] = ()  # the user's own weights or kart, for a shipped agent
+    python: str | None = None  # the interpreter of its own environment
+
+    @property
+    def shipped(self) -> Shipped | None:
+        return SHIPPED[self.where] if self.kind is Kind.SHIPPED else None
+
+    @property
+    def argument(self) -> str:
+        """Text that names it on a command line in this working directory."""
+        text = self.name
+        if self.kind in (Kind.FOLDER, Kind.ZIP):
+            text = printable(os.path.join(os.curdir, os.path.relpath(self.where)))
+        return f"{text}@{os.path.relpath(self.python)}" if self.python else text
 
     def package(self, scratch: Path) -> Path:
         """The folder of a team that is not shipped. A zip is unpacked under `scratch`."""
-        if self.kind == "module":
+        if self.kind is Kind.MODULE:
             if "." in self.where or not _module_path(self.where).is_dir():
                 raise UserError(f"{self.where} is not a top-level package. Give its folder instead.")
             return _module_path(self.where)
-        if self.kind == "folder":
-            return find_package(Path(self.where), self.where)
+        shown_as = printable(Path(self.where).name)
+        if self.kind is Kind.FOLDER:
+            return find_package(Path(self.where), shown_as)
         unpack_submission(Path(self.where), scratch / "submission")
-        return find_package(scratch / "submission", self.where)
+        return find_package(scratch / "submission", shown_as)
+
+    def code(self) -> Path:
+        """The file or package of a shipped or importable team."""
+        return _module_path(
+            f"agents.teams.{self.shipped.module}" if self.shipped else self.where, whole=bool(self.shipped)
+        )
 
     def inputs(self) -> list[Path]:
         """The files and folders that it is read from, which no output may replace."""
-        weights = [value for _, value in self.options if isinstance(value, Path)]
-        if self.kind == "module":
+        if self.kind is Kind.MODULE:
             return [_module_path(self.where)]
-        if self.kind == "folder":
-            with suppress(UserError):  # a folder without an agent is refused when it is loaded
+        if self.kind is Kind.FOLDER:
+            with suppress(UserError, OSError):  # a folder without an agent is refused when it is loaded
                 return [find_package(Path(self.where), self.name)]
-        return [Path(self.where)] if self.kind in ("folder", "zip") else weights
+        if self.kind in (Kind.FOLDER, Kind.ZIP):
+            return [Path(self.where)]
+        return [value for _, value in self.options if isinstance(value, Path)]
 
     def fingerprint(self) -> str:
         """Changes when the team's code or weights do."""
@@ -58,8 +92,9 @@ class Source(NamedTuple):
         return digest.hexdigest()[:16]
 
 
-def _module_path(name: str) -> Path:
-    spec = importlib.util.find_spec(name.partition(".")[0])  # a dotted name would import its parents here
+def _module_path(name: str, whole: bool = False) -> Path:
+    """That of its top-level package unless `whole`, because looking further imports the parents here."""
+    spec = importlib.util.find_spec(name if whole else name.partition(".")[0])
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError(name)
     return Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
@@ -76,37 +111,54 @@ def _weights(path: Path, kind: str) -> Path:
     return weights_file(path, kind).resolve()
 
 
+def shipped_team(text: str, model: Path | None = None) -> Source:
+    """Ours, whatever the working directory holds. `text` is NAME, NAME:RUN or NAME:KART."""
+    name, _, run = text.partition(":")
+    accepted = SHIPPED[name].options
+    options: list[tuple[str, Path | str]] = []
+    if run and "policy" in accepted:
+        options.append(("policy", _weights(Path(run), policy.KIND)))
+        policy.Policy(Path(run))  # checks its shapes
+    elif run and "kart" in accepted:
+        options.append(("kart", run))
+    elif run:
+        raise UserError(f"{name} takes no `:RUN`.")
+    if model and "model" in accepted:
+        options.append(("model", _weights(model, "detector")))
+    return Source(printable(text), Kind.SHIPPED, name, tuple(options))
+
+
+def _team_at(path: Path) -> Source:
+    if path.suffix == ".py":
+        raise UserError(f"{path} is one file. A team is the folder that holds its __init__.py.")
+    path = path.resolve()
+    if path.is_dir():
+        return Source(printable(path.name), Kind.FOLDER, str(path))
+    return Source(printable(path.stem), Kind.ZIP, str(path))
+
+
 def find_team(text: str, model: Path | None = None) -> Source:
     """A folder in the working directory wins over a shipped agent of the same name, as it does in the course."""
     if text == "AI":
-        return Source("AI", "ai", "AI")
-    path = Path(text)
-    name, _, run = text.partition(":")
-    if text and path.exists():
-        if path.suffix == ".py":
-            raise UserError(f"{path} is one file. A team is the folder that holds its __init__.py.")
-        path = path.resolve()
-        return Source(path.name, "folder", str(path)) if path.is_dir() else Source(path.stem, "zip", str(path))
+        return Source("AI", Kind.AI, "AI")
+    name = text.partition(":")[0]
+    if name in SHIPPED and os.path.exists(name):
+        meaning = f"your folder; `{name}:` is the shipped team" if text == name else "the shipped team, not your folder"
+        print(f"`{text}` means {meaning}.", file=sys.stderr)
+    if os.path.exists(text):
+        return _team_at(Path(text))
     if name in SHIPPED:
-        accepted = SHIPPED[name].options
-        options: list[tuple[str, Path | str]] = []
-        if run and "policy" in accepted:
-            options.append(("policy", _weights(Path(run), policy.KIND)))
-            policy.Policy(Path(run))  # checks its shapes
-        elif run and "kart" in accepted:
-            options.append(("kart", run))
-        elif run:
-            raise UserError(f"{name} takes no `:RUN`.")
-        if model and "model" in accepted:
-            options.append(("model", _weights(model, "detector")))
-        return Source(text, "shipped", name, tuple(options))
+        return shipped_team(text, model)
+    for at in (index for index, letter in enumerate(text) if letter == "@"):  # either path may hold one too
+        if os.path.exists(text[:at]):
+            return _team_at(Path(text[:at]))._replace(python=find_python(Path(text[at + 1 :])))
     try:
         _module_path(text)
     except (ImportError, ValueError):
         raise UserError(
             f"There is no team {text!r}. Give a folder, a zip, a package, AI or one of: {', '.join(SHIPPED)}."
         ) from None
-    return Source(text, "module", text)
+    return Source(text, Kind.MODULE, text)
 
 
 def find_teams(texts: list[str], model: Path | None) -> list[Source]:

@@ -27,12 +27,13 @@ class Entry(NamedTuple):
 
     karts: Sequence[str]  # a model's name for each of its side's karts
     wants_images: bool = False
+    notices: Mapping[str, str] = {}  # by topic, so that each is said once
 
 
 class Reply(NamedTuple):
     controls: Sequence[Controls]  # for each of its side's karts; the match takes those that this controller drives
     seconds: float = 0.0  # spent thinking
-    notices: Mapping[str, str] = {}  # by topic, so that each is said once
+    notices: Mapping[str, str] = {}
     notes: Any = None  # for replays
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -95,6 +95,7 @@ class Match:
         for side, controller, wait in entering:
             with side.may_forfeit(controller):
                 side.entries[controller] = wait()
+                side.notices |= side.entries[controller].notices
         self.has_image_agent = any(side.wants_images for side in self.sides)
 
     @classmethod
@@ -111,11 +112,13 @@ class Match:
         all_cameras: bool = False,
         masks: bool = False,
         tick: Callable[[float], None] | None = None,
+        cameras: Collection[int] = (),
     ) -> MatchResult:
+        """The image agents' cameras are drawn, and those of the players in `cameras`. `tick` follows each step."""
         rules, score, steps = self.rules, [0, 0], 0
         if not self._is_forfeited():
             numbers = range(2 * rules.team_size)
-            cameras = [number for number in numbers if all_cameras or self.sides[number % 2].wants_images]
+            cameras = [n for n in numbers if all_cameras or n in cameras or self.sides[n % 2].wants_images]
             graphics = (rules.graphics or default_graphics()) if cameras else None
             available = kart_names(graphics)
             players = [self.sides[number % 2].player(number // 2, available) for number in numbers]
@@ -161,7 +164,8 @@ class Match:
                 if not controller.is_engine_ai:
                     players = range(number, len(controls), 2)
                     images = [game.image(player) for player in players] if entry.wants_images else None
-                    thinking.append((number, side, controller, controller.act(snapshot, images)))
+                    with side.may_forfeit(controller):
+                        thinking.append((number, side, controller, controller.act(snapshot, images)))
         for number, side, controller, wait in thinking:
             with side.may_forfeit(controller):
                 reply = wait()

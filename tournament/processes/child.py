@@ -2,95 +2,115 @@
 
 from __future__ import annotations
 
-import contextlib
-import importlib
-import os
-import pickle
-import signal
 import socket
-import subprocess
-import sys
 import time
-import traceback
-from typing import Any
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NoReturn
 
-from data.support.system import describe_exit, die_with_parent
+from data.support import system
+from data.support.errors import MachineFault
 from tournament.match.result import Forfeit, Status
+from tournament.processes.allowance import LOOK_SECONDS, Allowance
+from tournament.processes.channel import Channel
+from tournament.processes.launching import launch
+from tournament.processes.serving import MACHINE_FAULT, REPORT, SECONDS_TO_FINISH, serve
+from tournament.processes.templates import Copy
 
-_STDERR = 2
-_OUR_FRAMES = (__file__, os.path.join(os.path.dirname(os.path.dirname(__file__)), "entrants", "host.py"), "<frozen")
+_SECONDS_TO_UNWIND = 3.0  # for a call that was interrupted
+_POLL_SECONDS = 0.002
+
+
+def too_slow(method: str, seconds: float) -> Forfeit:
+    return Forfeit(Status.TIMED_OUT, f"{method} did not return within {seconds:g} s")
 
 
 class Child:
-    """Makes `module.name()` in a new process. Each `ask` must be followed by one `answer`."""
+    """Makes `module.name()` in a new process. Each `ask` must be followed by one `answer`.
 
-    def __init__(self, module: str, name: str, quiet: bool = False) -> None:
-        self._channel, theirs = socket.socketpair()
-        self._replies = self._channel.makefile("rb")
-        paths = [os.path.abspath(path) for path in sys.path]
-        call = f"serve({theirs.fileno()}, {module!r}, {name!r})"
-        start = f"import sys; sys.path[:] = {paths!r}; from {__name__} import serve; {call}"
-        with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-u", "-c", start],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL if quiet else _STDERR,  # standard output carries results only
-                pass_fds=[theirs.fileno()],
-                env={"OMP_NUM_THREADS": "1", **os.environ},  # the other team and the engine need cores too
-            )
+    With `preloaded`, and where the system allows, the process is a copy of one that has imported those libraries.
+    `python` is another environment's interpreter. What the object passes to `serving.report` arrives in `reports`.
+    """
+
+    def __init__(
+        self,
+        module: str,
+        name: str,
+        quiet: bool = False,
+        preloaded: Sequence[str] | None = None,
+        python: str | None = None,
+    ) -> None:
+        self.reports: list[Any] = []
+        self._is_busy = False
+        try:
+            (self._calls, their_calls), (self._lifeline, their_lifeline) = socket.socketpair(), socket.socketpair()
+            with their_calls, their_lifeline:
+                theirs = their_calls, their_lifeline
+                is_copy = preloaded is not None and system.CAN_FORK
+                self._process = Copy(preloaded or (), theirs, python) if is_copy else launch(serve, theirs, python)
+        except OSError as error:
+            raise MachineFault(f"a process could not be started: {error}") from None
+        self._calls.settimeout(LOOK_SECONDS)
+        self._channel = Channel(self._calls, self._check_on_it)
+        with suppress(ConnectionError):
+            self._channel.send((module, name, quiet))
 
     def ask(self, method: str, arguments: tuple[Any, ...], seconds: float) -> None:
-        self._asked, self._deadline = (method, seconds), time.monotonic() + seconds
-        self._channel.settimeout(seconds)
-        with contextlib.suppress(OSError):  # `answer` finds out what became of it
-            self._channel.sendall(pickle.dumps((method, arguments), pickle.HIGHEST_PROTOCOL))
+        self._method, self._seconds, self._is_busy = method, seconds, True
+        self._allowance: Allowance | None = None
+        with suppress(ConnectionError, EOFError):  # `answer` finds out what became of it
+            self._channel.send((method, arguments))
 
     def answer(self) -> Any:
-        self._channel.settimeout(max(self._deadline - time.monotonic(), 0.001))
+        """Raises a Forfeit if the object failed, and a MachineFault if the machine did."""
         try:
-            status, value = pickle.load(self._replies)
-        except TimeoutError:
-            status, value = Status.TIMED_OUT, "{} did not return within {:g} s".format(*self._asked)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                self._process.wait(1)
-            status, value = (
-                Status.CRASHED,
-                f"its process {describe_exit(self._process.returncode)} during {self._asked[0]}",
-            )
-        if status != Status.OK:
-            raise Forfeit(status, value)
-        return value
+            word, value = self._channel.receive()
+            while word == REPORT:
+                self.reports.append(value)
+                word, value = self._channel.receive()
+        except (EOFError, ConnectionError):
+            self._explain_silence()
+        self._is_busy = False
+        if word == Status.OK:
+            return value
+        raise MachineFault(value) if word == MACHINE_FAULT else Forfeit(Status(word), value)
+
+    def _check_on_it(self) -> None:
+        if self._process.poll() is not None:  # its own children may be holding the socket open
+            raise EOFError
+        self._allowance = self._allowance or Allowance(self._process.pid, self._seconds)
+        if self._allowance.is_used_up():
+            raise too_slow(self._method, self._seconds)
+
+    def _explain_silence(self) -> NoReturn:
+        code = self._wait(_SECONDS_TO_UNWIND)
+        ending = f"its process {system.describe_exit(code)} during {self._method}"
+        if system.was_killed_outright(code):
+            raise MachineFault(f"{ending}, as happens when the machine runs out of memory")
+        raise Forfeit(Status.CRASHED, ending)
+
+    def _wait(self, seconds: float) -> int | None:
+        """Its exit code, or None if it is still running after that much of its own time."""
+        allowance, next_look = Allowance(self._process.pid, seconds), time.monotonic() + LOOK_SECONDS
+        while (code := self._process.poll()) is None:
+            time.sleep(_POLL_SECONDS)
+            if time.monotonic() > next_look:
+                next_look += LOOK_SECONDS
+                if allowance.is_used_up():
+                    break
+        return code
 
     def close(self) -> None:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(self._process.pid, signal.SIGKILL)  # whatever it has started, too
-        self._process.kill()
-        self._process.wait()
-        self._replies.close()
-        self._channel.close()
-
-
-def _own_traceback(error: BaseException) -> str:
-    summary = traceback.TracebackException.from_exception(error)
-    summary.stack[:] = [frame for frame in summary.stack if not frame.filename.startswith(_OUR_FRAMES)]
-    return "".join(summary.format()).rstrip()
-
-
-def _reply(target: object, method: str, arguments: tuple[Any, ...]) -> tuple[Status, Any]:
-    try:
-        return Status.OK, getattr(target, method)(*arguments)
-    except Forfeit as failure:
-        return failure.status, str(failure)
-    except BaseException as error:  # sys.exit() included
-        return Status.CRASHED, _own_traceback(error)
-
-
-def serve(descriptor: int, module: str, name: str) -> None:
-    die_with_parent()
-    os.set_inheritable(descriptor, False)
-    channel, target = socket.socket(fileno=descriptor), getattr(importlib.import_module(module), name)()
-    requests = channel.makefile("rb")
-    with contextlib.suppress(ConnectionError, EOFError):  # the parent has gone
-        while True:
-            channel.sendall(pickle.dumps(_reply(target, *pickle.load(requests))))
+        """It gets time to finish writing and to run its `atexit`. Then whatever is left of it is killed."""
+        if self._lifeline.fileno() < 0:
+            return
+        with self._calls, self._lifeline, suppress(MachineFault):
+            try:
+                with suppress(OSError):
+                    if self._is_busy:
+                        self._lifeline.send(b"!")
+                    self._calls.shutdown(socket.SHUT_RDWR)
+                self._wait(_SECONDS_TO_UNWIND if self._is_busy else SECONDS_TO_FINISH)
+            finally:
+                system.kill_family(self._process.pid)
+            self._wait(_SECONDS_TO_UNWIND)

@@ -6,24 +6,26 @@ import argparse
 import logging
 import multiprocessing
 import os
-import signal
 import sys
+import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple, TypeVar
 
-from data.support import commands
-from data.support.errors import UserError
-from data.support.system import NeedsNewProcess, cores, describe_exit, die_with_parent
+from data.support import commands, system
+from data.support.errors import MachineFault, UserError
+from data.support.system import NeedsNewProcess, cores
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 _ONE_THREAD = {"LP_NUM_THREADS": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_SECONDS_TO_STOP = 30  # enough for two teams to finish writing
 
 
 class Crash(NamedTuple):
-    """Given in place of a result when the job's process died."""
+    """Given in place of a result when the job's process died, or the machine failed it."""
 
     reason: str
 
@@ -43,42 +45,65 @@ def run_jobs(
     return _run_here(work, iter(jobs), workers)
 
 
-def _serve(work: Callable[[Any], Any], pipe: Connection, share_cores: bool) -> None:
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # unwind, so that recordings are closed
-    die_with_parent(signal.SIGTERM)
+def _stop_when_closed(lifeline: Connection) -> None:
+    wait([lifeline])  # which also returns if the parent is killed
+    system.interrupt_main_thread()
+
+
+def _serve(work: Callable[[Any], Any], pipe: Connection, lifeline: Connection, share_cores: bool) -> None:
+    system.leave_terminal()
+    system.on_stop_signals(sys.exit)  # unwind, so that recordings are closed
+    threading.Thread(target=_stop_when_closed, args=(lifeline,), daemon=True).start()
     if share_cores:
         os.environ.update(_ONE_THREAD)
-    while True:
-        job = pipe.recv()
-        try:
-            result = work(job)
-        except (UserError, OSError, NeedsNewProcess) as error:
-            result = error
-        pipe.send(result)
+    with suppress(EOFError, ConnectionError):  # the parent has gone
+        while True:
+            job = pipe.recv()
+            try:
+                result = work(job)
+            except MachineFault as fault:
+                result = Crash(str(fault))
+            except (UserError, OSError, NeedsNewProcess) as error:
+                result = error
+            pipe.send(result)
+
+
+class _Worker:
+    def __init__(self, work: Callable[[Any], Any], share_cores: bool) -> None:
+        context = multiprocessing.get_context("spawn")  # the engine does not survive a fork
+        self.pipe, their_pipe = context.Pipe()
+        their_lifeline, self._lifeline = context.Pipe(duplex=False)
+        with their_pipe, their_lifeline:
+            arguments = (work, their_pipe, their_lifeline, share_cores)
+            self._process = context.Process(target=_serve, args=arguments, daemon=True)
+            self._process.start()
+
+    def ask_to_stop(self) -> None:
+        self._lifeline.close()
+
+    def stop(self) -> int | None:
+        """Gives its exit code."""
+        self.ask_to_stop()
+        self._process.join(_SECONDS_TO_STOP)
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
+        return self._process.exitcode
 
 
 def _run_here(
     work: Callable[[Job], Result], jobs: Iterator[Job], workers: int
 ) -> Generator[tuple[Job, Result | Crash], None, None]:
-    context = multiprocessing.get_context("spawn")  # the engine does not survive a fork
-    processes: dict[Any, Any] = {}
+    alive: dict[Any, _Worker] = {}  # by their pipes
     busy: dict[Any, Job] = {}
 
     def assign(job: Job, pipe: Any = None) -> None:
         if pipe is None:
-            pipe, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(work, theirs, workers > 1), daemon=True)
-            process.start()
-            processes[pipe] = process
-            theirs.close()
+            worker = _Worker(work, share_cores=workers > 1)
+            pipe, alive[worker.pipe] = worker.pipe, worker
         busy[pipe] = job
-        pipe.send(job)
-
-    def retire(pipe: Any) -> int:
-        process = processes.pop(pipe)
-        process.terminate()
-        process.join()
-        return process.exitcode
+        with suppress(ConnectionError):  # the worker has died, which the wait for its result finds out
+            pipe.send(job)
 
     try:
         for job in islice(jobs, workers):
@@ -89,9 +114,9 @@ def _run_here(
             try:
                 result = pipe.recv()
             except (EOFError, ConnectionError):
-                result, pipe = Crash(f"the engine's process {describe_exit(retire(pipe))}"), None
+                result, pipe = Crash(f"the engine's process {system.describe_exit(alive.pop(pipe).stop())}"), None
             if isinstance(result, NeedsNewProcess):
-                retire(pipe)
+                alive.pop(pipe).stop()
                 assign(job)
                 continue
             if isinstance(result, Exception):
@@ -100,11 +125,10 @@ def _run_here(
                 assign(following, pipe)
             yield job, result
     finally:
-        for process in processes.values():
-            process.terminate()
-        for process in processes.values():
-            process.join(15)
-            process.kill()
+        for worker in alive.values():
+            worker.ask_to_stop()
+        for worker in alive.values():
+            worker.stop()
 
 
 def _run_on_ray(
@@ -116,9 +140,11 @@ def _run_on_ray(
         raise UserError("--ray needs Ray. Run `pip install '.[ray]'` in the project's folder.") from None
     ray.init(address, logging_level=logging.ERROR, runtime_env={"env_vars": _ONE_THREAD})
 
-    def work_or_exit(job: Job) -> Result:
+    def work_or_exit(job: Job) -> Result | Crash:
         try:
             return work(job)
+        except MachineFault as fault:
+            return Crash(str(fault))
         except NeedsNewProcess:
             os._exit(0)  # Ray then retries the job in another process
 

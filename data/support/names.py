@@ -1,0 +1,33 @@
+"""Names and messages that are fit to pass round."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+_LIBRARY_FOLDER = re.compile(
+    r"""(?<=[\s"'(])(?:[A-Z]:)?[/\\][^"'\n]*?[/\\](?=(?:site|dist)-packages[/\\]|python3\.\d+/(?!site-|dist-))"""
+)
+
+
+def printable(name: str) -> str:
+    r"""A file's name as text. A byte that is not UTF-8 is written as \xe9, which keeps different names apart."""
+    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))
+
+
+def without_local_paths(message: str, *folders: Path) -> str:
+    """A full path says who and where you are, so paths are shortened to start from the nearest of `folders`."""
+    message = _LIBRARY_FOLDER.sub("", message)
+    starts: dict[Path, str] = dict.fromkeys(folders, "")
+    for folder in folders:
+        for steps, parent in enumerate(folder.parents, 1):
+            starts.setdefault(parent, "../" * steps)
+    starts[Path.home()] = "" if Path.home() in folders else "~/"
+    for start in sorted(starts, key=lambda path: -len(path.parts)):
+        if start != start.parent:
+            whole_start = rf"(?<![\w.~/\\]){re.escape(str(start))}"
+            message = re.sub(whole_start + r"[/\\]", starts[start], message)
+            message = re.sub(whole_start + r"(?![\w.-])", starts[start] or ".", message)
+    return message.encode(errors="backslashreplace").decode()

@@ -1,0 +1,28 @@
+"""Agents of 2019 and 2020, which have a `HockeyPlayer` for each kart in place of a `Team`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+
+def _by_attribute(state: Any) -> Any:
+    if not isinstance(state, dict):
+        return state
+    return SimpleNamespace(**{key: _by_attribute(value) for key, value in state.items()})
+
+
+class HockeyPlayers:
+    agent_type = "image"
+
+    def __init__(self, make_player: Callable[[int], Any]) -> None:
+        self._make_player = make_player
+
+    def new_match(self, team: int, num_players: int) -> list[str]:
+        self._players = [self._make_player(player_id) for player_id in range(team, 2 * num_players, 2)]
+        return [getattr(player, "kart", "") or "tux" for player in self._players]
+
+    def act(self, player_state: list[dict[str, Any]], player_image: list[Any]) -> list[Any]:
+        karts = zip(self._players, player_image, player_state)
+        return [player.act(image, _by_attribute(state)) or {} for player, image, state in karts]
