@@ -91,6 +91,10 @@ def _parse() -> argparse.Namespace:
     options = parser.parse_args()
     if options.record_images and not options.record_state:
         parser.error("--record_images needs -s FILE to store them in")
+    try:
+        check_outputs([options.record_video, options.record_state, options.json])
+    except UserError as error:
+        parser.error(str(error))
     if options.ball_location and rink.nearest_wall(np.array(complex(*options.ball_location)))[0] < 0:
         parser.error("--ball_location is outside the rink")
     return options

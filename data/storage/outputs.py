@@ -21,7 +21,7 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None] 
         if output is None or is_stream(output):
             continue
         if output.is_dir():
-            raise UserError(f"{output} is a folder. Give a file's name.")
+            raise UserError(f"{output} is a folder. An output needs a file, not a folder.")
         if any(parent.is_file() for parent in output.parents):
             raise UserError(f"{output} cannot be written, because a part of its path is a file and not a folder.")
         if any(_is_same(output, other) for other in earlier):
