@@ -74,7 +74,15 @@ def read_frame(path: Path, offset: int) -> dict[str, Any]:
 
 def load_frames(folder: str | Path) -> Iterator[tuple[np.ndarray, Label]]:
     """Stream a collector's folder as (300, 400, 3) uint8 images with their labels."""
-    for path in sorted(Path(folder).glob("*.pkl")):
+    paths = sorted(Path(folder).glob("*.pkl"))
+    if not paths:
+        problem = "is not a folder with .pkl files" if Path(folder).exists() else "does not exist"
+        raise UserError(f"{folder} {problem}. Make frames with `python -m tournament.collect`.")
+    return _images_and_labels(paths)
+
+
+def _images_and_labels(paths: list[Path]) -> Iterator[tuple[np.ndarray, Label]]:
+    for path in paths:
         for _, frame in read_shard(path):
             image = np.array(decode_image(frame))
             del frame["jpeg"]

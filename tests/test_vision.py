@@ -8,10 +8,12 @@ from PIL import Image
 
 from data import shards
 from data.frames.datasets import Frames, index_episodes
+from vision.contract import Target
 from vision.detector import SHIPPED, Detector
 from vision.evaluation.metrics import Evaluation
 from vision.network import PRESETS, PuckNet
-from vision.training.samples import CROP, FULL, make_sample
+from vision.training.augment import augment
+from vision.training.samples import CROP, FULL, random_crop, stack, target_of
 
 
 def test_the_paper_preset_has_the_papers_shape():
@@ -31,36 +33,41 @@ def test_freezing_does_not_change_the_answer(preset):
 
 
 @pytest.mark.parametrize("size", [CROP, FULL])
-def test_flips_and_crops_move_the_labels_with_the_image(size):
+def test_flips_and_crops_move_the_labels_with_the_image(size, monkeypatch):
     array = np.full((300, 400, 3), 230, np.uint8)
     array[100:110, 60:80] = 0
     extremes = [[60, 105], [70, 100], [80, 105], [70, 110]]
     frame = {"puck_pixels": 200, "centre": [70, 105], "depth": 15, "extremes": extremes, "tags": []}
     frame |= {"pose": [0, 0, 0, 1], "team": 0, "puck": [-9, 0, 12], "view": np.eye(4), "projection": np.eye(4)}
-    samples = [make_sample(Image.fromarray(array), frame, size, np.random.default_rng(seed)) for seed in range(40)]
-    assert sum(sample.present for sample in samples) > 20
-    for sample in samples:
-        rows, columns = np.nonzero(sample.image.mean(2) < 100)
-        if sample.present and len(rows) == 200:
-            assert sample.centre == pytest.approx((columns.mean() + 0.5, rows.mean() + 0.5))
-            assert sample.extremes[0, 0] == columns.min()
+    monkeypatch.setattr("vision.training.augment._BLURRED", 0)
+    rng = np.random.default_rng(0)
+    samples = [random_crop(array, frame, rng) if size == CROP else (array, target_of(frame)) for _ in range(40)]
+    images, targets = augment(*stack(samples), rng)
+    checked = []
+    for image, *fields in zip(images.numpy(), *(column.numpy() for column in targets)):
+        target, (rows, columns) = Target(*fields), np.nonzero(image.mean(2) < 100)
+        if target.present and len(rows) == 200:
+            assert target.centre == pytest.approx((columns.mean() + 0.5, rows.mean() + 0.5))
+            assert target.extremes[0, 0] == pytest.approx(target.centre[0] - 10)
             if size == FULL:
-                assert sample.pointers[0].tolist() == [12, 9 if sample.centre[0] < 200 else -9]
-        elif sample.certain and not sample.present:
+                assert target.landmarks[0].tolist() == [12, 9 if target.centre[0] < 200 else -9]
+            checked.append(target.centre[0])
+        elif target.certain and not target.present:
             assert not len(rows)
+    assert len(checked) > 15 and len(set(checked)) > 1
 
 
 def test_the_default_seeds_frames_are_new_to_the_shipped_detector(cli):
     cli("tournament.collect", "zamboni", "-n", 200, "-o", "frames", "--graphics", "fast")
     assert "frames 200\n" in cli("vision.evaluate", "frames").stdout
-    assert Detector(str(SHIPPED)).about["spent"]
+    assert Detector(str(SHIPPED)).metadata.spent
 
 
 def test_the_shipped_detector_on_new_frames(frames, tmp_path):
     detector, episodes = Detector(), index_episodes([frames], tmp_path)
-    assert not {episode.key for episode in episodes} & detector.about["spent"].keys()
+    assert not {episode.key for episode in episodes} & detector.metadata.spent.keys()
     report = Evaluation(
-        detector, Frames([(episode, slice(None)) for episode in episodes]), detector.about["calibration"]
+        detector, Frames([(episode, slice(None)) for episode in episodes]), detector.metadata.calibration
     ).report()
     assert report["roc_auc"] > 0.995
     assert report["mae_px"] < 2.5
@@ -74,7 +81,8 @@ def test_training_lowers_the_loss_resumes_and_can_be_played(cli, frames, rendere
     assert len(losses) == 3
     assert losses[-1] < 0.8 * losses[0]
     assert "loss" not in cli(*arguments).stdout
-    assert "other settings" in cli(*arguments[:-1], 4, status=1).stderr
+    assert re.findall(r"epoch \d/4", cli(*arguments[:-1], 4).stdout) == ["epoch 4/4"]
+    assert "other settings" in cli(*arguments[:-1], 4, "--rate", 0.1, status=1).stderr
     cli("vision.evaluate", frames, rendered / "match.pkl", "--model", "run", "--json", "report.json")
     assert json.loads((tmp_path / "report.json").read_text())["frames"] in (120, 436)  # one episode of the four
     assert (tmp_path / "runs/evaluation/worst.png").exists()

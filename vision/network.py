@@ -8,10 +8,13 @@ import torch
 from torch import nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
+from vision.contract import Output
+from vision.heads.base import Head
 from vision.heads.heatmap import HeatmapHead
-from vision.heads.output import Output
+from vision.heads.paper import PaperHead
 from vision.heads.pointer import PointerHead
-from vision.heads.pucknet import PaperHead, RefinedHead
+from vision.heads.refined import RefinedHead
+from vision.layers import convolution
 
 
 class Preset(NamedTuple):
@@ -29,19 +32,20 @@ PRESETS = {
     "paper": Preset(patch=1, stem=3, widths=(8, 16, 32), convolutions=3, context=0, ups=3, refined=False),
 }
 
-
-def _convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
-    padding = 1 if size == 3 else 0
-    return nn.Sequential(
-        nn.Conv2d(inputs, outputs, size, stride, padding, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(True)
-    )
+# Each name for `--head`, with its class on the paper's network and on a refined one.
+HEADS: dict[str, tuple[type[Head], type[Head]]] = {
+    "pucknet": (PaperHead, RefinedHead),
+    "heatmap": (HeatmapHead, HeatmapHead),
+    "pointer": (PointerHead, PointerHead),
+}
+_MID_GREY, _BRIGHTNESS_UNIT = 128, 64  # of 255 levels
 
 
 class _Down(nn.Module):
     def __init__(self, inputs: int, outputs: int, convolutions: int) -> None:
         super().__init__()
-        self.first = _convolution(inputs, outputs, stride=2)
-        self.rest = nn.Sequential(*(_convolution(outputs, outputs) for _ in range(convolutions - 1)))
+        self.first = convolution(inputs, outputs, stride=2)
+        self.rest = nn.Sequential(*(convolution(outputs, outputs) for _ in range(convolutions - 1)))
 
     def forward(self, features: torch.Tensor) -> torch.Tensor:
         features = self.first(features)
@@ -52,7 +56,7 @@ class _Up(nn.Module):
     def __init__(self, inputs: int, outputs: int, skipped: int, mix: int) -> None:
         super().__init__()
         self.grow = nn.ConvTranspose2d(inputs, outputs, 2, 2)
-        self.mix = _convolution(outputs + skipped, outputs, mix)
+        self.mix = convolution(outputs + skipped, outputs, mix)
 
     def forward(self, features: torch.Tensor, skip: torch.Tensor) -> torch.Tensor:
         grown = self.grow(features)[:, :, : skip.shape[2], : skip.shape[3]]
@@ -65,7 +69,7 @@ class Encoder(nn.Module):
     def __init__(self, preset: Preset) -> None:
         super().__init__()
         self.preset = preset
-        self.stem = _convolution(3, preset.stem, preset.patch, preset.patch) if preset.patch > 1 else nn.Identity()
+        self.stem = convolution(3, preset.stem, preset.patch, preset.patch) if preset.patch > 1 else nn.Identity()
         channels = (preset.stem, *preset.widths)
         self.downs = nn.ModuleList(_Down(a, b, preset.convolutions) for a, b in zip(channels, channels[1:]))
 
@@ -78,31 +82,27 @@ class Encoder(nn.Module):
 
 
 def normalise(frames: torch.Tensor) -> torch.Tensor:
-    return frames.permute(0, 3, 1, 2).float().sub_(128).mul_(1 / 64)
+    return frames.permute(0, 3, 1, 2).float().sub_(_MID_GREY).mul_(1 / _BRIGHTNESS_UNIT)
 
 
 class PuckNet(Encoder):
     def __init__(self, preset: Preset, head: str = "pucknet") -> None:
         super().__init__(preset)
         width = preset.widths[-1]
-        self.context = nn.ModuleList(_convolution(width, width) for _ in range(preset.context))
+        self.context = nn.ModuleList(convolution(width, width) for _ in range(preset.context))
         self.ups = nn.ModuleList()
-        for skipped in (preset.stem, *preset.widths)[-2::-1][: preset.ups]:
+        skipped_widths = reversed((preset.stem, *preset.widths[:-1]))
+        for skipped in list(skipped_widths)[: preset.ups]:
             outputs = max(skipped, preset.widths[0])
             self.ups.append(_Up(width, outputs, skipped, mix=1 if preset.refined else 3))
             width = outputs
-        self.stride = preset.patch * 2 ** (len(preset.widths) - preset.ups)
-        heads = {
-            "pucknet": RefinedHead if preset.refined else PaperHead,
-            "heatmap": HeatmapHead,
-            "pointer": PointerHead,
-        }
-        self.head = heads[head](width, self.stride)
+        self.stride = preset.patch * 2 ** (len(preset.widths) - preset.ups)  # pixels between the head's cells
+        self.head = HEADS[head][preset.refined](width, self.stride)
 
     def features(self, frames: torch.Tensor) -> torch.Tensor:
         *skips, features = self.levels(frames)
-        for convolution in self.context:
-            features = features + convolution(features)
+        for layer in self.context:
+            features = features + layer(features)
         for up in self.ups:
             features = up(features, skips.pop())
         return features.float()
@@ -110,9 +110,9 @@ class PuckNet(Encoder):
     def read(self, features: torch.Tensor) -> Output:
         """The head. It runs in full precision, because a tenth of a pixel matters."""
         rows, columns = features.shape[2:]
-        grid = torch.arange(rows * columns, device=features.device)
-        cells = (torch.stack([grid % columns, torch.div(grid, columns, rounding_mode="floor")], 1) + 0.5) * self.stride
-        return self.head(features, cells)
+        across, down = (torch.arange(count, device=features.device) for count in (columns, rows))
+        grid = torch.stack([across.repeat(rows), down.repeat_interleave(columns)], 1)
+        return self.head(features, (grid + 0.5) * self.stride)
 
     def forward(self, frames: torch.Tensor) -> Output:
         return self.read(self.features(frames))

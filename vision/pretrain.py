@@ -29,7 +29,7 @@ def main() -> None:
     from vision.contrastive.trainer import Pretrainer, Recipe  # after parsing, so that --help does not load torch
 
     recipe = Recipe(*(getattr(options, name) for name in Recipe._fields))
-    with owned_folder(options.output, recipe._asdict() | {"data": data}):
+    with owned_folder(options.output, recipe._asdict() | {"data": data}, may_grow=["epochs"]):
         Pretrainer(recipe, index_episodes(options.data, options.output / ".recordings"), options.output).train()
 
 

@@ -12,7 +12,9 @@ from data.camera import HEIGHT, NEAR_PLANE, WIDTH, Camera
 
 VISIBLE_PIXELS = 20  # the puck counts as visible above this many mask pixels
 UNKNOWN = -1  # `puck_pixels` where neither presence nor absence is certain
+NO_WORLD = "no_world"  # the tag of a label from a plain picture, whose depth, camera and positions are only guesses
 _TYPE_SHIFT, _KART, _PROJECTILE = 24, 1, 8  # a mask value is its object's type << 24, plus its number
+_MOSTLY_SHOWN = 0.6  # of the puck's outline
 _RIM = rink.PUCK_RADIUS * np.exp(2j * np.pi * np.arange(16) / 16)
 _PUCK_HULL = np.array([(p.real, y, p.imag) for y in (-rink.PUCK_HEIGHT / 2, rink.PUCK_HEIGHT / 2) for p in _RIM])
 _POSTS = np.array([(x * rink.GOAL_HALF_WIDTH, 1.0, z * rink.GOAL_Z) for x in (-1, 1) for z in (-1, 1)])
@@ -49,16 +51,21 @@ def check_label(label: Any) -> None:
         raise TypeError("tags that are not a list")
 
 
+def extreme_points(is_puck: np.ndarray) -> list[list[float]]:
+    """The left, top, right and bottom points of a mask that is not empty."""
+    rows, columns = np.divmod(np.flatnonzero(is_puck), is_puck.shape[1])  # much quicker than np.nonzero
+    points = np.stack([columns, rows], -1) + 0.5
+    sides = (columns == columns.min(), rows == rows.min(), columns == columns.max(), rows == rows.max())
+    return [points[side].mean(0).tolist() for side in sides]
+
+
 def label_from_mask(mask: np.ndarray, player: dict[str, Any], ball: dict[str, Any]) -> Label:
     camera = Camera.from_state(player["camera"])
     is_puck = mask == ball["id"]
-    rows, columns = np.nonzero(is_puck)
-    label = _geometry(player, ball["location"], len(rows))
-    if len(rows):
-        points = np.stack([columns, rows], -1) + 0.5
-        sides = (columns == columns.min(), rows == rows.min(), columns == columns.max(), rows == rows.max())
-        label["extremes"] = [points[side].mean(0).tolist() for side in sides]
-        if len(rows) < 0.6 * _silhouette(camera, ball["location"])[1]:
+    label = _geometry(player, ball["location"], int(np.count_nonzero(is_puck)))
+    if label["puck_pixels"]:
+        label["extremes"] = extreme_points(is_puck)
+        if label["puck_pixels"] < _MOSTLY_SHOWN * _silhouette(camera, ball["location"])[1]:
             label["tags"].append("half_hidden")
     types = mask >> _TYPE_SHIFT
     own_kart = (_KART << _TYPE_SHIFT) + player["kart"]["id"]
@@ -89,7 +96,7 @@ def label_from_geometry(
             half_width = (width if kart is player["kart"] else max(width, length)) * 0.6
             corners = centre + pixels_per_metre * np.array([(-half_width, 0.3 - height), (half_width, 0.4)])
             shown -= _overlap(low, high, *corners)
-    label["puck_pixels"] = round(area * shown) if shown > 0.6 and label["depth"] > 2 * NEAR_PLANE else UNKNOWN
+    label["puck_pixels"] = round(area * shown) if shown > _MOSTLY_SHOWN and label["depth"] > 2 * NEAR_PLANE else UNKNOWN
     return label
 
 

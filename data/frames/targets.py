@@ -23,11 +23,17 @@ def pose_of(label: Mapping[str, Any]) -> np.ndarray:
     return np.array(label["pose"], float).view(complex)
 
 
-def pointers(label: Mapping[str, Any]) -> np.ndarray:
-    """From the kart to the puck and to the goal that it attacks, as metres (forward, left)."""
+def landmarks(label: Mapping[str, Any]) -> np.ndarray:
+    """From the kart to the puck, to red's goal and to blue's, as metres (forward, left)."""
     position, heading = pose_of(label)
-    points = np.array([complex(*label["puck"][::2]), 1j * rink.GOAL_Z * (1 - 2 * label["team"])])
-    return ((points - position) * heading.conjugate()).view(float).reshape(2, 2)
+    points = np.array([complex(*label["puck"][::2]), -1j * rink.GOAL_Z, 1j * rink.GOAL_Z])
+    return ((points - position) * heading.conjugate()).view(float).reshape(3, 2)
+
+
+def pointers(label: Mapping[str, Any]) -> np.ndarray:
+    """The `landmarks` of the puck and of the goal that the kart attacks."""
+    puck, reds_goal, blues_goal = landmarks(label)
+    return np.array([puck, reds_goal if label["team"] else blues_goal])
 
 
 def goal_boxes(label: Mapping[str, Any]) -> np.ndarray:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from itertools import zip_longest
 from pathlib import Path
 
 from data import shards
@@ -21,8 +22,8 @@ def _is_collected(folder: Path, episode: Episode) -> bool:
 
 def main() -> None:
     parser = commands.parser("tournament.collect", __doc__)
-    parser.add_argument("kind", choices=KINDS, help="the scene; zamboni and spotter_trainer make a good mix")
-    parser.add_argument("-n", "--frames", type=commands.number(int, 1, 10**7), required=True, help="camera images")
+    parser.add_argument("kinds", nargs="+", choices=KINDS, metavar="KIND", help=f"the scene: {', '.join(KINDS)}")
+    parser.add_argument("-n", "--frames", type=commands.number(int, 1, 10**7), required=True, help="of each kind")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="gets one file an episode")
     parser.add_argument("--graphics", choices=GRAPHICS, help="default: hd on a GPU, lit on a software renderer")
     parser.add_argument("--seed", type=commands.SEED, default=0, help="another seed gives other frames")
@@ -31,7 +32,9 @@ def main() -> None:
     graphics = options.graphics or default_graphics()
     started = time.perf_counter()
     with owned_folder(options.output):
-        episodes = plan(options.kind, graphics, options.seed, options.frames)
+        plans = [plan(kind, graphics, options.seed, options.frames) for kind in dict.fromkeys(options.kinds)]
+        # The kinds take turns, so that a collection that is stopped early is still a fair mix.
+        episodes = [episode for turn in zip_longest(*plans) for episode in turn if episode]
         missing = [episode for episode in episodes if not _is_collected(options.output, episode)]
         total, new_frames = (sum(episode.frames for episode in chosen) for chosen in (episodes, missing))
         print(f"Graphics: {graphics}. {total - new_frames} of {total} frames are already there.")

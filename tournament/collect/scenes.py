@@ -1,4 +1,4 @@
-"""The paper's collectors, and two more. Each stages a game and yields the controls for its next step, for ever."""
+"""The paper's collectors, and some more. Each stages a game and yields the controls for its next step, for ever."""
 
 from __future__ import annotations
 
@@ -16,9 +16,9 @@ from agents.teams.ladder import SimulatedSight
 from agents.world import Puck, on_ice, read_karts, side_sign, unit
 from data import rink
 from data.camera import Camera
+from tournament.collect.goalmouths import PLAYERS, goalmouth, rescue
 from tournament.engine.game import Controls, Game
 
-PLAYERS = 4
 ITEM_BOXES = np.array(list(rink.ITEM_BOXES))
 _GRID = rink.inside((np.linspace(-42, 42, 9)[:, None] + 1j * np.linspace(-60, 60, 13)).ravel(), 2.0)
 _HEADINGS = (1, 1j, -1, -1j)
@@ -126,5 +126,7 @@ SCENES: dict[str, Scene] = {
     "spotter_gather": partial(_follow, with_chasers=False),
     "spotter_trainer": partial(_follow, with_chasers=True),
     "awkward": partial(_zamboni, throw=_awkwardly),
+    "goalmouth": goalmouth,
+    "rescue": rescue,
     "match": _match,
 }

@@ -24,7 +24,7 @@ from vision.contrastive.views import Pairs
 from vision.learning.checkpoints import arrays_of, load_checkpoint, save_checkpoint
 from vision.learning.hardware import best_device, share_cores
 from vision.learning.optimiser import Optimiser
-from vision.training.starts import ENCODER
+from vision.training.pucknet import ENCODER
 
 
 class Recipe(NamedTuple):

@@ -7,9 +7,12 @@ from collections.abc import Callable
 
 from PIL import Image
 
+SMALL_WIDTH, SMALL_HEIGHT = 128, 96  # the size that the course's homework uses
 
-def scaled_down(image: Image.Image, width: int = 128, how: Image.Resampling = Image.Resampling.BILINEAR) -> Image.Image:
-    return image.resize((width, width * 3 // 4), how).resize(image.size, Image.Resampling.BILINEAR)
+
+def scaled_down(image: Image.Image) -> Image.Image:
+    small = image.resize((SMALL_WIDTH, SMALL_HEIGHT), Image.Resampling.BILINEAR)
+    return small.resize(image.size, Image.Resampling.BILINEAR)
 
 
 def compressed(image: Image.Image, quality: int = 50) -> Image.Image:

@@ -36,8 +36,11 @@ def save_curves(evaluation: Evaluation, path: Path) -> None:
     if evaluation.visible.any() and evaluation.absent.any():
         counted = evaluation.visible | evaluation.absent
         truth, confidence = evaluation.visible[counted], evaluation.detections.confidence[counted]
-        RocCurveDisplay.from_predictions(truth, confidence, ax=roc, name="PuckNet")
-        PrecisionRecallDisplay.from_predictions(truth, confidence, ax=precision, name="PuckNet")
-    error.scatter(evaluation.distance[evaluation.visible], abs(evaluation.ice_error[evaluation.visible]), s=3)
-    error.set(xlabel="Distance from the camera (m)", ylabel="Error on the ice (m)", yscale="log")
+        RocCurveDisplay.from_predictions(truth, confidence, ax=roc, name="Detector")
+        PrecisionRecallDisplay.from_predictions(truth, confidence, ax=precision, name="Detector")
+    placed = evaluation.visible & evaluation.has_world
+    error.scatter(evaluation.distance[placed], abs(evaluation.ice_error[placed]), s=3)
+    error.set(
+        xlabel="Distance from the camera (m)", ylabel="Error on the ice (m)", yscale="log" if placed.any() else "linear"
+    )
     figure.savefig(path)

@@ -17,7 +17,9 @@ class Optimiser:
     ) -> None:
         self._parameters = list(module.parameters())
         rest = [parameter for parameter in self._parameters if not any(parameter is matrix for matrix in matrices)]
-        self._parts: list[torch.optim.Optimizer] = [torch.optim.Adam(rest, weight_decay=l2, fused=True)]
+        # CUDA's fused kernel is fussy about how convolutions are laid out in memory.
+        fused = all(parameter.is_cpu or parameter.ndim < 4 for parameter in rest) or None
+        self._parts: list[torch.optim.Optimizer] = [torch.optim.Adam(rest, weight_decay=l2, fused=fused)]
         # Muon takes only matrices, so it steps flat views of the weights, which share their memory.
         self._views = [(matrix, _flat(matrix.detach())) for matrix in matrices]
         if matrices:
@@ -35,12 +37,18 @@ class Optimiser:
             part.param_groups[0]["lr"] = rate
             part.step()
 
+    @staticmethod
+    def matrices_in(states: list[dict[str, Any]]) -> int:
+        """How many matrices Muon had in a saved state."""
+        return sum(len(muon["param_groups"][0]["params"]) for muon in states[1:])
+
     def state_dict(self) -> list[dict[str, Any]]:
         return [part.state_dict() for part in self._parts]
 
     def load_state_dict(self, states: list[dict[str, Any]]) -> None:
-        for part, state in zip(self._parts, states):
-            part.load_state_dict(state)
+        """Takes only what was learned, and no settings, so that a run can go on with another device."""
+        for part, saved in zip(self._parts, states):
+            part.load_state_dict(part.state_dict() | {"state": saved["state"]})
 
 
 def _flat(weight: torch.Tensor) -> torch.Tensor:

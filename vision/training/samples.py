@@ -1,120 +1,118 @@
-"""Turn stored frames into augmented training samples."""
+"""Turns a stored frame into training samples. `augment` then varies whole batches of them."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+import torch
 from PIL import Image, ImageFilter
 from torch.utils.data import Dataset
 
 from data.camera import HEIGHT, HORIZON_ROW, WIDTH
 from data.frames import targets
 from data.frames.datasets import Frames
-from data.frames.labels import VISIBLE_PIXELS
+from data.frames.labels import NO_WORLD, VISIBLE_PIXELS
 from data.shards import decode_image
-from vision.evaluation.degradations import compressed, scaled_down
+from vision.contract import Target
+from vision.evaluation.degradations import compressed
 
+Size = tuple[int, int]
+Sample = tuple[np.ndarray, Target]  # an image, and a target that holds NumPy values
 CROP, FULL = (192, 128), (WIDTH, HEIGHT)
+CROPS_A_FRAME = 3  # decoding a frame costs as much as learning from one crop
 _FAR_PIXELS = 5  # a whole puck this small is still worth finding
-_TO_YIQ = np.array([[0.299, 0.587, 0.114], [0.596, -0.274, -0.322], [0.211, -0.523, 0.312]])
-_FROM_YIQ = np.linalg.inv(_TO_YIQ)
+_FARTHEST_OFF_SCREEN = 100  # pixels; the centre of a puck beside the camera projects much further
+_HALF_PUCK = np.array([170, 90])  # pixels across and down, from 1 m away
+_SHARPENED, _COMPRESSED = 0.04, 0.1  # shares of the frames
 
 
-class Sample(NamedTuple):
-    image: Any
-    present: Any
-    certain: Any  # 0 where presence is neither true nor false
-    centre: Any
-    log_depth: Any
-    extremes: Any
-    has_extremes: Any
-    goals: Any  # these two are as in `data.frames.targets`, and zero in crops
-    pointers: Any
-
-
-def degrade(image: Image.Image, rng: np.random.Generator) -> Image.Image:
-    """Imitate other people's frames: scaled down, compressed, or sharper than the software renderer's."""
-    chance = rng.random()
-    if chance < 0.14:
-        width = 128 if chance < 0.1 else int(rng.integers(128, 320))
-        shrink = rng.choice([Image.Resampling.BILINEAR, Image.Resampling.BICUBIC, Image.Resampling.NEAREST])
-        image = scaled_down(image, width, shrink)
-    elif chance < 0.18:
+def roughen(image: Image.Image, rng: np.random.Generator) -> Image.Image:
+    """Imitate other people's frames, which may be sharper than the software renderer's, or compressed."""
+    if rng.random() < _SHARPENED:
         image = image.filter(ImageFilter.SHARPEN)
-    if rng.random() < 0.1:
-        image = compressed(image, int(rng.integers(30, 85)))
+    if rng.random() < _COMPRESSED:
+        image = compressed(image, quality=int(rng.integers(30, 85)))
     return image
 
 
-def jitter_colour(image: Image.Image, rng: np.random.Generator) -> Image.Image:
-    """Brightness, contrast, saturation and hue as one matrix, at a tenth of the cost of doing each in turn."""
-    strength = rng.choice([0.3, 1.0])
-    brightness, contrast, saturation = np.exp(strength * rng.uniform(-1, 1, 3) * (0.3, 0.3, 0.6))
-    chroma = saturation * np.exp(1j * strength * rng.normal(0, 0.6)) * (rng.random() > 0.04)
-    matrix = _FROM_YIQ @ [[1, 0, 0], [0, chroma.real, -chroma.imag], [0, chroma.imag, chroma.real]] @ _TO_YIQ
-    offset = np.full((3, 1), 110 * (1 - contrast))
-    return image.convert("RGB", tuple(brightness * np.hstack([contrast * matrix, offset]).ravel()))
+def target_of(frame: dict[str, Any], with_rink: bool = True) -> Any:
+    """A whole frame's `Target`, in NumPy values. The goals and landmarks take most of the time."""
+    pixels = frame["puck_pixels"]
+    centre = np.clip(frame["centre"], -_FARTHEST_OFF_SCREEN, np.add(FULL, _FARTHEST_OFF_SCREEN))
+    present = pixels > VISIBLE_PIXELS or (pixels >= _FAR_PIXELS and "half_hidden" not in frame["tags"])
+    values = {
+        "present": present,
+        "certain": present or pixels == 0,
+        "centre": centre,
+        "log_depth": np.log(max(frame["depth"], 0.5)),
+        "has_depth": NO_WORLD not in frame["tags"],
+        "extremes": frame["extremes"] or [centre] * 4,
+        "has_extremes": frame["extremes"] is not None,
+        "goals": targets.goal_boxes(frame) if with_rink else np.zeros((2, 5)),
+        "landmarks": targets.landmarks(frame) if with_rink else np.zeros((3, 2)),
+        "team": frame["team"],
+    }
+    return Target._make(np.asarray(values[name], np.float32) for name in Target._fields)
 
 
-def _crop_corner(box: np.ndarray | None, size: tuple[int, int], rng: np.random.Generator) -> np.ndarray:
+def _crop_corner(puck_box: np.ndarray | None, rng: np.random.Generator) -> np.ndarray:
     """Mostly round the puck. Otherwise mostly near the horizon, where the karts that resemble it are."""
-    if box is not None and rng.random() < 0.7:
-        first, last = box[1] - size + 4, box[0] - 4
+    crop_width, crop_height = CROP
+    if puck_box is not None and rng.random() < 0.7:
+        first, last = puck_box[1] - CROP + 4, puck_box[0] - 4
         corner = first + rng.random(2) * (last - first)
         if rng.random() < 0.15:  # cut through it, as a frame's edge does
-            corner[0] = rng.uniform(*box[:, 0]) - size[0] * rng.integers(2)
-    elif rng.random() < 0.7:
-        corner = rng.uniform((-60, HORIZON_ROW - size[1] + 20), (WIDTH - size[0] + 60, HORIZON_ROW))
+            corner[0] = rng.uniform(*puck_box[:, 0]) - crop_width * rng.integers(2)
+    elif rng.random() < 0.7:  # these ranges overshoot the frame, so that its edges get their share
+        corner = rng.uniform((-60, HORIZON_ROW - crop_height + 20), (WIDTH - crop_width + 60, HORIZON_ROW))
     else:
-        corner = rng.uniform(-30, np.subtract(FULL, size) + 30)
-    return np.clip(corner, 0, np.subtract(FULL, size)).astype(int)
+        corner = rng.uniform(-30, np.subtract(FULL, CROP) + 30)
+    return np.clip(corner, 0, np.subtract(FULL, CROP)).astype(int)
 
 
-def make_sample(image: Image.Image, frame: dict[str, Any], size: tuple[int, int], rng: np.random.Generator) -> Sample:
-    pixels, centre = frame["puck_pixels"], np.clip(frame["centre"], -100, np.add(FULL, 100))
-    present = pixels > VISIBLE_PIXELS or (pixels >= _FAR_PIXELS and "half_hidden" not in frame["tags"])
-    certain = present or pixels == 0
-    has_extremes = frame["extremes"] is not None
-    extremes = np.array(frame["extremes"]) if has_extremes else np.tile(centre, (4, 1))
-    reach = 0.5 if has_extremes else np.array([170, 90]) / max(frame["depth"], 1)
-    box = np.clip([extremes.min(0) - reach, extremes.max(0) + reach], 0, FULL)
-    corner = _crop_corner(box if present else None, size, rng)
-    kept = np.prod(np.diff(np.clip(box - corner, 0, size), axis=0)) / (np.prod(np.diff(box, axis=0)) + 1e-6)
-    if pixels and kept < 0.9 and size != FULL:
-        present = has_extremes and "half_hidden" not in frame["tags"] and kept * pixels > 1.5 * VISIBLE_PIXELS
-        certain, has_extremes, extremes = present or kept == 0, False, np.clip(extremes, corner, corner + size)
-    array = np.asarray(jitter_colour(image.crop((*corner.tolist(), *(corner + size).tolist())), rng))
-    centre, extremes = centre - corner, extremes - corner
-    goals, pointers = (
-        (targets.goal_boxes(frame), targets.pointers(frame)) if size == FULL else (np.zeros((2, 5)), np.zeros((2, 2)))
-    )
-    if rng.random() < 0.5:
-        array, extremes = (
-            np.asarray(Image.fromarray(array).transpose(Image.Transpose.FLIP_LEFT_RIGHT)),
-            extremes[[2, 1, 0, 3]],
+def _area(box: np.ndarray) -> float:
+    return float(np.prod(box[1] - box[0]))
+
+
+def random_crop(image: np.ndarray, frame: dict[str, Any], rng: np.random.Generator) -> Sample:
+    target = target_of(frame, with_rink=False)
+    margin = 0.5 if target.has_extremes else _HALF_PUCK / max(frame["depth"], 1)
+    box = np.clip([target.extremes.min(0) - margin, target.extremes.max(0) + margin], 0, FULL)
+    corner = _crop_corner(box if target.present else None, rng)
+    target = target._replace(centre=target.centre - corner, extremes=target.extremes - corner)
+    share_kept = _area(np.clip(box - corner, 0, CROP)) / (_area(box) + 1e-6)
+    if frame["puck_pixels"] and share_kept < 0.9:  # the crop cuts the puck
+        is_plain = target.has_extremes and "half_hidden" not in frame["tags"]
+        present = is_plain and share_kept * frame["puck_pixels"] > 1.5 * VISIBLE_PIXELS
+        target = target._replace(
+            present=present,
+            certain=present or share_kept == 0,
+            extremes=np.clip(target.extremes, 0, CROP),
+            has_extremes=False,
         )
-        centre[0], extremes[:, 0] = size[0] - centre[0], size[0] - extremes[:, 0]
-        goals[:, 1], pointers[:, 1] = size[0] - goals[:, 1], -pointers[:, 1]
-    labels = (present, certain, centre, np.log(max(frame["depth"], 0.5)), extremes, has_extremes, goals, pointers)
-    return Sample(array, *(np.asarray(label, np.float32) for label in labels))
+    (left, top), (right, bottom) = corner, corner + CROP
+    return image[top:bottom, left:right], target
 
 
 class Samples(Dataset[list[Sample]]):
-    """Each item is a frame's samples. Crops come in threes, because decoding costs as much as learning from one."""
+    """Each item is one frame's samples: the whole of it, or some crops."""
 
-    def __init__(self, frames: Frames, order: np.ndarray, size: tuple[int, int], seed: tuple[int, ...]) -> None:
+    def __init__(self, frames: Frames, order: np.ndarray, size: Size, seed: tuple[int, ...]) -> None:
         self._frames, self._order, self._size, self._seed = frames, order, size, seed
-        self.per_frame = 1 if size == FULL else 3
 
     def __len__(self) -> int:
         return len(self._order)
 
     def __getitem__(self, index: int) -> list[Sample]:
         rng, frame = np.random.default_rng([*self._seed, index]), self._frames[self._order[index]]
-        image = degrade(decode_image(frame), rng)
-        return [make_sample(image, frame, self._size, rng) for _ in range(self.per_frame)]
+        image = np.asarray(roughen(decode_image(frame), rng))
+        if self._size == FULL:
+            return [(image, target_of(frame))]
+        return [random_crop(image, frame, rng) for _ in range(CROPS_A_FRAME)]
 
 
-def stack(items: list[list[Sample]]) -> Sample:
-    return Sample(*map(np.stack, zip(*(sample for item in items for sample in item))))
+def stack(samples: list[Sample]) -> tuple[torch.Tensor, Target]:
+    images, labels = zip(*samples)
+    columns = (torch.from_numpy(np.array(column, np.float32)) for column in zip(*labels))
+    return torch.from_numpy(np.stack(images)), Target(*columns)

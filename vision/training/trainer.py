@@ -1,173 +1,177 @@
-"""A detector's training run: schedule, validation, early stopping and checkpoints."""
+"""A training run of any `Trainee`: the schedule, early stopping and checkpoints."""
 
 from __future__ import annotations
 
 import math
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import nn
-from torch.utils.data import DataLoader
 from torch.utils.tensorboard import SummaryWriter
 
+from data.frames.progress import Progress, no_progress
 from data.frames.splits import Split
-from data.storage.weights import save_weights, weights_file
-from data.support import commands
-from vision.detector import KIND, Detections
-from vision.evaluation import pictures
-from vision.evaluation.metrics import Evaluation
-from vision.heads.pucknet import RefinedHead
-from vision.learning.checkpoints import arrays_of, load_checkpoint, save_checkpoint
-from vision.learning.hardware import autocast, best_device, share_cores
+from data.support.errors import UserError
+from vision.contract import Output, Target, Trainee
+from vision.learning.checkpoints import load_checkpoint, save_checkpoint
+from vision.learning.hardware import best_device
 from vision.learning.optimiser import Optimiser
-from vision.network import PRESETS, PuckNet
-from vision.training.losses import LOSSES, badness
-from vision.training.samples import CROP, FULL, Sample, Samples, stack
-from vision.training.starts import start_from
+from vision.training.batches import Batches
+from vision.training.samples import CROP, FULL
+from vision.training.validation import Validation
 
-_FRAMES_A_BATCH = 16
 _DIFFICULTY = (1.0, 8.0)  # the hardest frames are drawn eight times as often as easy ones
-_MOST_VALIDATED = 4000  # frames an epoch
-_ONE_SIGMA = 68.27  # percent
+_PIXELS_A_WRONG_ANSWER = 15  # in a frame's difficulty
+_MOST_VALIDATED = {"cpu": 4000, "cuda": 8000}  # frames
+_WARM_UP_STEPS = 30
+_LARGEST_GRADIENT = 10.0
+_MUON_DECAY = 0.05
 
 
-class Recipe(NamedTuple):
-    preset: str
-    head: str
-    crop_share: float
+class Schedule(NamedTuple):
     epochs: int
     rate: float
     l2: float
-    patience: int
+    crop_share: float  # of the epochs
+    patience: int  # epochs without gain before it stops; 0 is for ever
     seed: int
-    start_from: str | None
+    batch: int = 16  # frames
+    validate_every: int = 1  # epochs
+    minutes: float | None = None  # of learning, after which it ends even with epochs left
+
+
+class EpochReport(NamedTuple):
+    epoch: int
+    seconds: float
+    loading_seconds: float
+    loss: float
+    validation: dict[str, float]  # empty for an epoch that was not validated
 
 
 class Trainer:
-    def __init__(self, recipe: Recipe, split: Split, run: Path) -> None:
-        self._recipe, self._split, self._run, self._device = recipe, split, run, best_device()
-        torch.manual_seed(recipe.seed)
-        self._network = PuckNet(PRESETS[recipe.preset], recipe.head)
-        self._refined = isinstance(self._network.head, RefinedHead)
-        self._validation = split.validation.thinned(_MOST_VALIDATED)
-        self._spent = dict(split.spent)
-        if recipe.start_from:
-            spent = start_from(self._network, recipe.start_from, recipe.preset, recipe.head)
-            self._spent |= {key: max(count, self._spent.get(key, 0)) for key, count in spent.items()}
-        self._network.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        inner = [
-            weight
-            for block in (self._network.downs, self._network.ups)
-            for weight in block.parameters()
-            if weight.ndim == 4
-        ]
-        self._optimiser = Optimiser(self._network, inner if self._network.preset.refined else [], recipe.l2, decay=0.05)
-        self._epoch, self._best_epoch, self._best_score = 0, 0, math.inf
-        self._difficulty = torch.ones(len(split.train))
-        if saved := load_checkpoint(run):
-            self._network.load_state_dict(saved["network"])
-            self._optimiser.load_state_dict(saved["optimiser"])
-            self._epoch, self._best_epoch, self._best_score = saved["progress"]
-            self._difficulty = saved["difficulty"]
+    def __init__(
+        self, trainee: Trainee, schedule: Schedule, split: Split, run: Path, progress: Progress = no_progress
+    ) -> None:
+        self._trainee, self._schedule, self._split, self._run, self._progress = trainee, schedule, split, run, progress
+        self._device = best_device()
+        torch.backends.cudnn.benchmark = True
+        network = trainee.network.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._batches = Batches(split.train, schedule.batch, self._device)
+        self._steps_an_epoch = math.ceil(len(split.train) / schedule.batch)
+        self._crop_epochs = round(schedule.crop_share * schedule.epochs) if trainee.is_local else 0
+        self._norms = [module for module in network.modules() if isinstance(module, nn.BatchNorm2d)]
+        has_statistics = self._crop_epochs > 0 or all(norm.num_batches_tracked for norm in self._norms)
+        self._keeps_statistics = trainee.is_local and has_statistics
+        self.epoch, self.best_epoch, self._best_score, self._seconds = 0, 0, math.inf, 0.0
+        self._difficulty = torch.ones(len(split.train), device=self._device)
+        saved = load_checkpoint(run)
+        matrices = trainee.matrices[: Optimiser.matrices_in(saved["optimiser"])] if saved else trainee.matrices
+        self._optimiser = Optimiser(network, matrices, schedule.l2, _MUON_DECAY)
+        if saved:
+            self._resume(saved)
 
-    def _rate(self, epochs_done: float) -> float:
-        steps_done = epochs_done * len(self._split.train) / _FRAMES_A_BATCH
-        return self._recipe.rate * min(1, (steps_done + 1) / 30) * (1 - epochs_done / self._recipe.epochs)
+    def _resume(self, saved: dict[str, Any]) -> None:
+        self._trainee.network.load_state_dict(saved["network"], strict=False)  # 0.1.0's pointer heads had no compass
+        self._optimiser.load_state_dict(saved["optimiser"])
+        self.epoch, self.best_epoch, self._best_score = saved["progress"]
+        self._difficulty, self._seconds = saved["difficulty"].to(self._device), saved.get("seconds", 0.0)
+
+    def _save_checkpoint(self) -> None:
+        state = {
+            "network": self._trainee.network.state_dict(),
+            "optimiser": self._optimiser.state_dict(),
+            "progress": (self.epoch, self.best_epoch, self._best_score),
+            "difficulty": self._difficulty,
+            "seconds": self._seconds,
+        }
+        save_checkpoint(self._run, state)
+
+    def _share_done(self, step: int = 0) -> float:
+        """Of the epochs, or of the minutes if those run out sooner."""
+        of_epochs = (self.epoch + step / self._steps_an_epoch) / self._schedule.epochs
+        return max(of_epochs, self._seconds / (60 * (self._schedule.minutes or math.inf)))
+
+    def _rate(self, step: int) -> float:
+        warmth = min(1, (self.epoch * self._steps_an_epoch + step + 1) / _WARM_UP_STEPS)
+        return self._schedule.rate * warmth * (1 - self._share_done(step))
+
+    @property
+    def has_stalled(self) -> bool:
+        return 0 < self._schedule.patience <= self.epoch - self.best_epoch and self.best_epoch > 0
 
     def _draw_order(self, rng: np.random.Generator) -> np.ndarray:
-        """A refined network sees the frames that it gets wrong more often; most of its error is in those few."""
-        odds = self._difficulty.double().numpy() if self._refined else np.ones(len(self._difficulty))
+        """A local network sees the frames that it gets wrong more often; most of its error is in those few."""
+        odds = self._difficulty.cpu().double().numpy() if self._trainee.is_local else np.ones(len(self._difficulty))
         evenly_spaced = (np.arange(len(odds)) + rng.uniform(0.01, 0.99)) * odds.mean()
-        return rng.permutation(np.searchsorted(odds.cumsum(), evenly_spaced))
-
-    def _train_epoch(self, size: tuple[int, int]) -> dict[str, float]:
-        network, device = self._network.train(), self._device
-        if self._refined and size == FULL:  # keep the statistics that it has learned with
-            for module in network.modules():
-                if isinstance(module, nn.BatchNorm2d):
-                    module.eval()
-        seed = (self._recipe.seed, self._epoch)
-        order = self._draw_order(np.random.default_rng(seed))
-        samples = Samples(self._split.train, order, size, seed)
-        loader = DataLoader(samples, _FRAMES_A_BATCH, num_workers=share_cores(device), collate_fn=stack)
-        totals: dict[str, float] = defaultdict(float)
-        started = waiting_since = time.perf_counter()
-        with commands.progress(f"epoch {self._epoch + 1}", len(loader)) as advance:
-            for step, batch in enumerate(loader):
-                totals["loading_seconds"] += time.perf_counter() - waiting_since
-                target = Sample(*(torch.as_tensor(field, device=device) for field in batch))
-                with autocast(device):
-                    features = network.features(target.image)
-                output = network.read(features)
-                terms = LOSSES[type(network.head)](output, target)
-                drawn = order[step * _FRAMES_A_BATCH : (step + 1) * _FRAMES_A_BATCH]
-                worst = badness(output, target).view(-1, samples.per_frame).amax(1).clamp(*_DIFFICULTY).cpu()
-                self._difficulty[drawn] = (self._difficulty[drawn] + worst) / 2
-                loss = torch.stack(list(terms.values())).sum()
-                self._optimiser.step(loss, self._rate(self._epoch + step / len(loader)), largest_gradient=10.0)
-                for name, term in (terms | {"total": loss}).items():
-                    totals[f"loss/{name}"] += term.item() / len(loader)
-                advance(1)
-                waiting_since = time.perf_counter()
-        return totals | {"seconds": time.perf_counter() - started}
+        order = rng.permutation(np.searchsorted(odds.cumsum(), evenly_spaced))
+        has_lone_frame = len(order) % self._schedule.batch == 1 and len(order) > 1  # which BatchNorm cannot learn from
+        return order[:-1] if has_lone_frame else order
 
     @torch.no_grad()
-    def _detect(self, frames: np.ndarray) -> Detections:
-        return Detections.from_output(self._network.eval()(torch.from_numpy(frames).to(self._device)))
+    def _note_difficulty(self, frames: torch.Tensor, output: Output, target: Target) -> None:
+        pixels = (output.centre - target.centre).norm(dim=1) * target.present
+        wrongness = (output.presence.sigmoid() - target.present).abs() * target.certain
+        worst_sample = (pixels + _PIXELS_A_WRONG_ANSWER * wrongness).view(len(frames), -1).amax(1)
+        self._difficulty[frames] = (self._difficulty[frames] + worst_sample.clamp(*_DIFFICULTY)) / 2
 
-    def _export(self, evaluation: Evaluation) -> None:
-        errors = evaluation.standard_errors()
-        calibration = np.percentile(errors, _ONE_SIGMA, axis=1).tolist() if errors.size else [1.0, 1.0]
-        about = {
-            "preset": self._recipe.preset,
-            "head": self._recipe.head,
-            "calibration": calibration,
-            "caution": evaluation.caution() if self._refined else 0.0,
-            "spent": self._spent,
-        }
-        save_weights(weights_file(self._run, KIND), KIND, about, arrays_of(self._network))
-
-    def _validate(self, curves: SummaryWriter) -> str:
-        """Keeps the weights if they are the best so far."""
-        evaluation = Evaluation(self._detect, self._validation)
-        report = evaluation.report()
-        wrong = np.where(evaluation.detections.found, evaluation.absent, evaluation.visible).mean()
-        score = (report["mae_px"] or 0) + 100 * float(wrong)  # a pixel of error weighs as much as 1% of wrong answers
-        if score < self._best_score:
-            self._best_score, self._best_epoch = score, self._epoch
-            self._export(evaluation)
-        figures = {name: report[name] for name in ("mae_px", "roc_auc", "pr_auc") if report[name] is not None} | {
-            "wrong": wrong
-        }
-        for name, value in figures.items():
-            curves.add_scalar(f"validation/{name}", value, self._epoch)
-        sheet = pictures.worst_frames(evaluation, self._validation, 8)
-        curves.add_image("validation/worst", np.array(sheet), self._epoch, dataformats="HWC")
-        return "".join(f"  {name} {value:.4f}" for name, value in figures.items())
-
-    def train(self) -> None:
-        recipe = self._recipe
-        crop_epochs = round(recipe.crop_share * recipe.epochs) if self._refined else 0
-        with SummaryWriter(self._run / "curves") as curves:
-            while self._epoch < recipe.epochs:
-                if recipe.patience and self._epoch - self._best_epoch >= recipe.patience:
-                    print(f"Stopped early: no gain in {recipe.patience} epochs.")
+    def _train_epoch(self) -> dict[str, float]:
+        trainee, seed = self._trainee, (self._schedule.seed, self.epoch)
+        on_crops = self._crop_epochs > 0 and self._share_done() < self._crop_epochs / self._schedule.epochs
+        trainee.network.train()
+        if self._keeps_statistics and not on_crops:  # whole frames are mostly ice and sky, which would shift them
+            for norm in self._norms:
+                norm.eval()
+        order = self._draw_order(np.random.default_rng(seed))
+        drawn = torch.as_tensor(order, device=self._device).split(self._schedule.batch)
+        losses: dict[str, list[torch.Tensor]] = defaultdict(list)  # kept as tensors, so that a GPU need not wait
+        loading_seconds, started = 0.0, time.perf_counter()
+        stepped = started
+        with self._progress(f"epoch {self.epoch + 1}", len(drawn)) as advance:
+            for step, (images, target) in enumerate(self._batches.epoch(order, CROP if on_crops else FULL, seed)):
+                loading_seconds += time.perf_counter() - stepped
+                output = trainee.predict(images)
+                terms = trainee.loss(output, target)
+                loss = torch.stack(list(terms.values())).sum()
+                self._optimiser.step(loss, self._rate(step), _LARGEST_GRADIENT)
+                self._note_difficulty(drawn[step], output, target)
+                for name, term in (terms | {"total": loss}).items():
+                    losses[f"loss/{name}"].append(term.detach())
+                advance(1)
+                before, stepped = stepped, time.perf_counter()
+                self._seconds += (stepped - before) * (step > 0)  # the first step waits for the frames to load
+                if self._share_done(step) >= 1:
                     break
-                figures = self._train_epoch(CROP if self._epoch < crop_epochs else FULL)
-                self._epoch += 1
+        means = {name: torch.stack(values).mean().item() for name, values in losses.items()}
+        if not math.isfinite(means["loss/total"]):
+            raise UserError(f"The loss became {means['loss/total']} in epoch {self.epoch + 1}. Try a lower --rate.")
+        return means | {"seconds": time.perf_counter() - started, "loading_seconds": loading_seconds}
+
+    def _validate(self, curves: SummaryWriter) -> dict[str, float]:
+        """Keeps the weights if they are the best so far."""
+        frames = self._split.validation.thinned(_MOST_VALIDATED[self._device.type])
+        validation = Validation(self._trainee, frames, self._device)
+        validation.draw(curves, self.epoch)
+        if validation.score < self._best_score:
+            self._best_score, self.best_epoch = validation.score, self.epoch
+            self._trainee.save(self._run, validation.findings(self._split.spent))
+        return validation.figures
+
+    def epochs(self) -> Iterator[EpochReport]:
+        """Train, and yield after each epoch, once it is saved."""
+        with SummaryWriter(self._run / "curves") as curves:
+            while self._share_done() < 1 and not self.has_stalled:
+                figures = self._train_epoch()
+                self.epoch += 1
                 for name, value in figures.items():
-                    curves.add_scalar(name, value, self._epoch)
-                validation = self._validate(curves)
-                state = {"network": self._network.state_dict(), "optimiser": self._optimiser.state_dict()}
-                progress = (self._epoch, self._best_epoch, self._best_score)
-                save_checkpoint(self._run, state | {"progress": progress, "difficulty": self._difficulty})
-                timing = f"{figures['seconds']:.0f} s ({figures['loading_seconds']:.0f} s loading)"
-                print(
-                    f"epoch {self._epoch}/{recipe.epochs}  {timing}  loss {figures['loss/total']:.3f}{validation}",
-                    flush=True,
+                    curves.add_scalar(name, value, self.epoch)
+                is_due = self.epoch % self._schedule.validate_every == 0 or self._share_done() >= 1 or self.has_stalled
+                validation = self._validate(curves) if is_due else {}
+                self._save_checkpoint()
+                yield EpochReport(
+                    self.epoch, figures["seconds"], figures["loading_seconds"], figures["loss/total"], validation
                 )
-        print(f"The best weights, from epoch {self._best_epoch}, are in {weights_file(self._run, KIND)}.")

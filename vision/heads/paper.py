@@ -1,0 +1,21 @@
+"""The paper's head: pooled presence and a soft-argmax centre."""
+
+from __future__ import annotations
+
+import torch
+from torch import nn
+
+from vision.contract import Output
+from vision.heads.base import Head, by_cell
+
+
+class PaperHead(Head):
+    def __init__(self, channels: int, stride: int) -> None:
+        super().__init__()
+        self.maps = nn.Conv2d(channels, 1, 1)
+        self.classifier = nn.Linear(channels, 1)
+
+    def forward(self, features: torch.Tensor, cells: torch.Tensor) -> Output:
+        heat = by_cell(self.maps(features))[..., 0]
+        presence = self.classifier(features.mean((2, 3)))[:, 0]
+        return Output.of(presence, centre=heat.softmax(1) @ cells)

@@ -1,0 +1,1 @@
+"""A student's own network: found in their agent's package, checked, trained, and saved back there."""
