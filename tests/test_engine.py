@@ -9,7 +9,7 @@ from data.camera import Camera
 from data.frames.labels import label_from_mask
 from data.support.system import NeedsNewProcess
 from tournament.engine import gl
-from tournament.engine.game import Controls, Game, Player, kart_names
+from tournament.engine.game import GRAPHICS, Controls, Game, Player, kart_names
 from tournament.processes.jobs import run_jobs
 from tournament.setup import gamedata
 
@@ -89,7 +89,47 @@ def blue_views(options):
 def test_skipping_cameras_and_masks_leaves_the_images_unchanged():
     views = [images for _, images in run_jobs(blue_views, [{}, {"cameras": [1, 3], "masks": False}, {}], workers=1)]
     assert np.std(views[0]) > 20
-    assert np.abs(np.diff(views, axis=0)).mean() < 0.05
+    assert not np.diff(views, axis=0).any()
+
+
+def frames_after(job):
+    """A goal and its celebration, drawn after `games_before` other games."""
+    graphics, games_before = job
+    for _ in range(games_before):
+        with Game([Player("kiki")] * 2, graphics, cameras=[]) as game:
+            game.step(IDLE[:2])
+    frames = []
+    with Game([Player("wilber"), Player("sara_the_racer")], graphics, cameras=[0]) as game:
+        game.place_puck(rink.KICKOFF_SLOTS[0][0] + 4j, height=rink.PUCK_REST_Y)
+        for step in range(36):
+            if step == 16:  # red has touched the puck, so the goal counts
+                game.place_puck(62j, 20j)
+            game.step([Controls(acceleration=1), Controls()], draw=step % 12 == 11)
+            if step % 12 == 11:
+                frames.append((np.array(game.image(0)), np.array(game.mask(0)), game.score()))
+    return frames
+
+
+@pytest.mark.parametrize("graphics", GRAPHICS)
+def test_frames_repeat_exactly_whatever_the_process_drew_before(graphics):
+    first, second = (dict(run_jobs(frames_after, [job], workers=1))[job] for job in [(graphics, 0), (graphics, 1)])
+    image, mask, score = first[-1]
+    assert score == [1, 0]
+    assert image.std() > 20 and image[150:, :, 1:].mean() > 80  # the ice is lit
+    assert len(np.unique(mask)) > 2
+    np.testing.assert_equal(first, second)
+
+
+def test_a_players_fields_have_names_and_keep_their_places():
+    with Game([Player("sara_the_racer"), Player("wilber")]) as game:
+        snapshot = game.snapshot()
+    red, kart = snapshot.players[0], snapshot.team_state(0)[0]["kart"]
+    assert red[:3] == (red.location, red.front, red.velocity) == (kart["location"], kart["front"], kart["velocity"])
+    assert red.name == "Sara the Racer"  # as in the course's recordings
+    plain = snapshot._replace(players=[tuple(player) for player in snapshot.players], fixtures=tuple(snapshot.fixtures))
+    np.testing.assert_equal(
+        (plain.team_state(1), plain.soccer_state()), (snapshot.team_state(1), snapshot.soccer_state())
+    )
 
 
 def test_a_process_refuses_a_second_graphics_setting():

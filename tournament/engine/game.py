@@ -4,23 +4,23 @@ from __future__ import annotations
 
 import cmath
 import math
-import os
 from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from data.camera import HEIGHT, WIDTH
 from data.rink import TRACK
-from data.support.system import NeedsNewProcess
+from data.support.system.native import is_software_renderer
 from tournament.engine import gl, views
-from tournament.engine.installation import load_pystk, start_pystk
+from tournament.engine.installation import load_pystk as load_pystk
+from tournament.engine.startup import running_engine
+from tournament.engine.startup import running_graphics as running_graphics
 from tournament.engine.states import Snapshot, take_snapshot
 
 GRAPHICS = ("fast", "lit", "hd")
 MAX_TEAM_SIZE = 7
-_OFF_IN_LIT = ("ssao", "dof", "bloom", "light_shaft", "glow", "motionblur", "mlaa", "texture_compression")
+_KART_Y = 0.3  # m: where the centre of a kart on the ice is
 
 
 class Controls(NamedTuple):
@@ -41,46 +41,11 @@ class Player(NamedTuple):
 
 
 def default_graphics() -> str:
-    return "lit" if gl.is_software_renderer() else "hd"
-
-
-class _Engine:
-    """A process gets one graphics setting for life: after `pystk.clean`, frames come back black."""
-
-    pystk: Any = None
-    graphics: str | None = None
-
-    @classmethod
-    def start(cls, graphics: str | None) -> Any:
-        if cls.pystk is not None:
-            if cls.graphics != graphics:
-                raise NeedsNewProcess(f"This process has graphics {cls.graphics}; {graphics} needs another one.")
-            return cls.pystk
-        pystk = load_pystk()
-        if graphics is None:
-            os.environ["GALLIUM_NOOP"] = "1"  # or Mesa spends half a second on textures that are never drawn
-        else:
-            gl.is_software_renderer()  # raises where the engine would crash for want of a driver
-        start_pystk(_graphics_config(pystk, graphics), graphics)
-        os.environ.pop("GALLIUM_NOOP", None)  # our child processes may need to draw
-        cls.pystk, cls.graphics = pystk, graphics
-        return pystk
-
-
-def _graphics_config(pystk: Any, graphics: str | None) -> Any:
-    if graphics is None:
-        return pystk.GraphicsConfig.none()
-    config = pystk.GraphicsConfig.ld() if graphics == "fast" else pystk.GraphicsConfig.hd()
-    config.screen_width, config.screen_height = WIDTH, HEIGHT
-    if graphics == "lit":
-        for effect in _OFF_IN_LIT:
-            setattr(config, effect, False)
-        config.particles_effects, config.degraded_IBL = 0, True
-    return config
+    return "lit" if is_software_renderer() else "hd"
 
 
 def kart_names(graphics: str | None) -> list[str]:
-    return sorted(_Engine.start(graphics).list_karts())
+    return sorted(running_engine(graphics).pystk.list_karts())
 
 
 class Game:
@@ -94,33 +59,37 @@ class Game:
         item_seed: int = 0,
         masks: bool = True,
     ) -> None:
-        self._pystk = pystk = _Engine.start(graphics)
+        engine = running_engine(graphics)
+        self._pystk, self._chance = engine.pystk, engine.chance
         self._size = len(players)
         self._controls: list[Controls] = []
+        self._actions: list[Any] = []  # `_controls` as the engine's objects, which are slow to make
+        config = self._race_config(players, item_seed)
+        if graphics is None:
+            self._race = self._pystk.Race(config)
+        else:
+            self._reset_chance()
+            before = gl.framebuffers()
+            self._race = self._pystk.Race(config)  # makes each view's framebuffers, in player order
+            views.keep_only(gl.framebuffers() - before, self._size, cameras, masks, is_lit=graphics == "lit")
+        self._race.start()
+        self._race.step()
+        self._world = self._pystk.WorldState()
+
+    def _race_config(self, players: Sequence[Player], item_seed: int) -> Any:
+        pystk = self._pystk
         config = pystk.RaceConfig(track=TRACK, mode=pystk.RaceConfig.RaceMode.SOCCER, num_kart=len(players))
         config.seed = item_seed
-        config.players.pop()
+        config.players.pop()  # it comes with one
         controller = pystk.PlayerConfig.Controller
         for number, player in enumerate(players):
             driver = controller.AI_CONTROL if player.is_ai else controller.PLAYER_CONTROL
             config.players.append(pystk.PlayerConfig(player.kart, driver, number % 2))
-        self._race = self._make_race(config, cameras, masks) if graphics else pystk.Race(config)
-        self._race.start()
-        self._race.step()
-        self._world = pystk.WorldState()
+        return config
 
-    def _make_race(self, config: Any, cameras: Collection[int] | None, masks: bool) -> Any:
-        before = gl.framebuffers()
-        race = self._pystk.Race(config)  # makes each view's framebuffers, in player order
-        for player, view in enumerate(np.reshape(sorted(gl.framebuffers() - before), (self._size, -1)).tolist()):
-            if cameras is not None and player not in cameras:
-                views.switch_off(view)
-                continue
-            if _Engine.graphics == "lit":
-                views.simplify(view)
-            if not masks:
-                views.drop_labels(view)
-        return race
+    def _reset_chance(self) -> None:
+        if self._chance:
+            self._chance.reset()
 
     def __enter__(self) -> Game:
         return self
@@ -135,6 +104,7 @@ class Game:
 
     def restart(self) -> None:
         """Much quicker than a new game, but it leaves the engine's AI players idle."""
+        self._reset_chance()
         self._race.restart()
         self.step([Controls()] * self._size)
 
@@ -143,7 +113,8 @@ class Game:
         if len(controls) != self._size:  # the engine would crash
             raise ValueError(f"{len(controls)} actions for {self._size} players")
         if controls != self._controls:
-            self._controls, self._actions = list(controls), [self._pystk.Action(*control) for control in controls]
+            self._controls = list(controls)
+            self._actions = [self._pystk.Action(*control) for control in controls]
         with nullcontext() if draw else gl.nothing_drawn():
             self._race.step(self._actions)
 
@@ -167,6 +138,8 @@ class Game:
     def place_kart(self, player: int, point: complex, heading: complex) -> None:
         """The kart keeps its velocity, and its camera takes a few steps to follow."""
         half_yaw = (math.pi / 2 - cmath.phase(heading)) / 2
-        self._world.set_kart_location(
-            player, (point.real, 0.3, point.imag), (0, math.sin(half_yaw), 0, math.cos(half_yaw))
-        )
+        self.pose_kart(player, (point.real, _KART_Y, point.imag), (0, math.sin(half_yaw), 0, math.cos(half_yaw)))
+
+    def pose_kart(self, player: int, location: Sequence[float], rotation: Sequence[float]) -> None:
+        """As `place_kart`, from a state's `location` and its (x, y, z, w) `rotation`."""
+        self._world.set_kart_location(player, tuple(location), tuple(rotation))

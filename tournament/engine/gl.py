@@ -1,4 +1,4 @@
-"""The little that we ask of EGL and OpenGL directly."""
+"""The little that we ask of OpenGL directly, in the context that the engine has made."""
 
 from __future__ import annotations
 
@@ -6,48 +6,38 @@ import ctypes
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from data.support.errors import UserError
+from data.support.system.native import opengl_address
 
-_REMEDY = "Run `sudo apt-get install libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri`."
-_EGL_EXTENSIONS = 0x3055
+
+class Format(NamedTuple):
+    """A texture's format, in OpenGL's constants."""
+
+    stored_as: int
+    channels: int
+
+
+RGBA16 = Format(stored_as=0x805B, channels=0x1908)
+DEPTH32F = Format(stored_as=0x8CAC, channels=0x1902)
 COLOUR, LABEL, DEPTH, STENCIL = 0x8CE0, 0x8CE3, 0x8D00, 0x8D20  # a framebuffer's slots
-RGBA16, DEPTH32F = (0x805B, 0x1908), (0x8CAC, 0x1902)  # how a texture is stored, and its channels
 _ALL_SLOTS = (*range(COLOUR, LABEL + 1), DEPTH, STENCIL)
-_FRAMEBUFFER, _OBJECT_NAME, _TEXTURE_2D, _FLOAT = 0x8D40, 0x8CD1, 0x0DE1, 0x1406
+_FRAMEBUFFER = 0x8D40
+_OBJECT_NAME = 0x8CD1
+_TEXTURE_2D = 0x0DE1
+_FLOAT = 0x1406
 _RASTERIZER_DISCARD = 0x8C89
 _MOST_NAMES = 1024  # of one game's framebuffers; 14 cameras take about 600
 
 
 @cache
-def load_egl() -> ctypes.CDLL:
-    try:
-        ctypes.CDLL("libOpenGL.so.0")
-        return ctypes.CDLL("libEGL.so")
-    except OSError as error:
-        raise UserError(f"The engine needs EGL and OpenGL, even without graphics ({error}). {_REMEDY}") from None
-
-
-@cache
 def _function(name: str, result: Any, *arguments: Any) -> Any:
-    lookup = load_egl().eglGetProcAddress
-    lookup.restype = ctypes.c_void_p
-    address = lookup(name.encode())
-    if not address:
-        raise UserError(f"No EGL driver offers {name}. {_REMEDY}")
-    return ctypes.CFUNCTYPE(result, *arguments)(address)
+    return ctypes.CFUNCTYPE(result, *arguments)(opengl_address(name))
 
 
-@cache
-def is_software_renderer() -> bool:
-    """Whether the first EGL device, which the engine uses, draws on the CPU. Raises if there is none."""
-    device, count = ctypes.c_void_p(), ctypes.c_int()
-    list_devices = _function("eglQueryDevicesEXT", ctypes.c_uint, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
-    if not list_devices(1, ctypes.byref(device), ctypes.byref(count)) or not count.value:
-        raise UserError(f"EGL finds no device to draw with. {_REMEDY}")
-    describe = _function("eglQueryDeviceStringEXT", ctypes.c_char_p, ctypes.c_void_p, ctypes.c_int)
-    return b"EGL_MESA_device_software" in (describe(device, _EGL_EXTENSIONS) or b"")
+def _call(name: str, *arguments: Any) -> None:
+    """For a function with no result, whose arguments are all whole numbers or pointers."""
+    _function(name, None, *[ctypes.c_void_p] * len(arguments))(*arguments)
 
 
 @contextmanager
@@ -60,6 +50,7 @@ def nothing_drawn() -> Iterator[None]:
 
 
 def free_name() -> int:
+    """The number that the next framebuffer is likely to get."""
     name = ctypes.c_uint()
     _call("glGenFramebuffers", 1, ctypes.byref(name))
     _call("glDeleteFramebuffers", 1, ctypes.byref(name))
@@ -73,10 +64,6 @@ def framebuffers() -> set[int]:
     return {name for name in range(max(1, newest - _MOST_NAMES), newest + _MOST_NAMES) if exists(name)}
 
 
-def _call(name: str, *arguments: Any) -> None:
-    _function(name, None, *[ctypes.c_void_p] * len(arguments))(*arguments)
-
-
 def detach(framebuffers: Iterable[int], slots: Sequence[int] = _ALL_SLOTS) -> None:
     """OpenGL skips all drawing into a framebuffer that has no images left."""
     for framebuffer in framebuffers:
@@ -86,10 +73,10 @@ def detach(framebuffers: Iterable[int], slots: Sequence[int] = _ALL_SLOTS) -> No
     _call("glBindFramebuffer", _FRAMEBUFFER, 0)
 
 
-def reallocate(framebuffer: int, slot: int, formats: tuple[int, int], width: int, height: int) -> None:
+def reallocate(framebuffer: int, slot: int, new: Format, width: int, height: int) -> None:
     """Give an attached texture another format and size. OpenGL ignores this where the engine has made it immutable."""
-    texture, (stored_as, channels) = ctypes.c_int(), formats
+    texture = ctypes.c_int()
     _call("glBindFramebuffer", _FRAMEBUFFER, framebuffer)
     _call("glGetFramebufferAttachmentParameteriv", _FRAMEBUFFER, slot, _OBJECT_NAME, ctypes.byref(texture))
     _call("glBindTexture", _TEXTURE_2D, texture.value)
-    _call("glTexImage2D", _TEXTURE_2D, 0, stored_as, width, height, 0, channels, _FLOAT, None)
+    _call("glTexImage2D", _TEXTURE_2D, 0, new.stored_as, width, height, 0, new.channels, _FLOAT, None)

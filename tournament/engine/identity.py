@@ -7,7 +7,7 @@ import platform
 from functools import cache
 from pathlib import Path
 
-from tournament.engine import gl
+from data.support.system.native import is_software_renderer
 from tournament.engine.installation import data_folder, load_pystk
 
 
@@ -20,7 +20,7 @@ def game_identity(graphics: str | None = None) -> str:
     digest = hashlib.sha256(Path(load_pystk().__file__).read_bytes())
     # The engine takes its sines and cosines from the system's C library.
     machine = (platform.system(), platform.machine(), platform.libc_ver())
-    digest.update(repr((machine, graphics, graphics and gl.is_software_renderer())).encode())
+    digest.update(repr((machine, graphics, graphics and is_software_renderer())).encode())
     data = data_folder(graphics) / "data"
     for path in sorted(path for path in data.rglob("*") if path.is_file()):
         digest.update(f"{path.relative_to(data).as_posix()} {path.stat().st_size}\n".encode())

@@ -9,7 +9,7 @@ from typing import Any
 
 from data.rink import TRACK
 from data.support.errors import UserError
-from tournament.engine import gl
+from data.support.system.native import load_opengl
 from tournament.setup import gamedata
 
 
@@ -21,7 +21,7 @@ def _import(name: str) -> Any:
 
 
 def load_pystk() -> Any:
-    gl.load_egl()
+    load_opengl()
     pystk = _import("pystk")
     if not hasattr(pystk, "GraphicsConfig"):
         raise UserError("This `pystk` is an unrelated package. Run `pip uninstall pystk; python -m tournament.setup`.")

@@ -16,7 +16,7 @@ from tournament.setup.cache import cache_root
 from tournament.setup.links import link
 
 _ENGINE_PROBE = "import pystk; pystk.GraphicsConfig"
-_DRIVER_PROBE = "from tournament.engine import gl; gl.is_software_renderer()"
+_DRIVER_PROBE = "from tournament.engine.game import default_graphics; default_graphics()"
 _DATA_PROBE = f"import os, pystk_data as d; os.listdir(os.path.join(d.data_dir, 'data/tracks/{TRACK}'))"
 
 

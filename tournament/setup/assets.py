@@ -59,6 +59,7 @@ def assemble(stock: Path, package: Path) -> None:
     _copy_what_hockey_needs(stock, data)
     make_like_the_course(data)
     _avoid_slow_software_paths(data / "graphical_restrictions.xml")
+    _stop_particles_spinning(data / "gfx")
     add_labels(data / "shaders")
     thin_reflection_probe(data / "shaders")
     add_variants(data)
@@ -110,6 +111,12 @@ def _copy_used_textures(stock: Path, data: Path) -> None:
     for path in sorted((stock / "textures").rglob("*"), key=lambda path: -len(path.parts)):  # top level last: it wins
         if path.suffix in (".png", ".jpg") and is_used(path.name):
             shutil.copyfile(path, data / "textures" / path.name)
+
+
+def _stop_particles_spinning(effects: Path) -> None:
+    """The engine draws snowflakes' spins once a process, so a game's frames would depend on the games before it."""
+    for path in effects.glob("*.xml"):
+        rewrite(path, (r'flips\s*=\s*"[^"]*"', ""))
 
 
 def _avoid_slow_software_paths(path: Path) -> None:

@@ -14,7 +14,7 @@ from data.support.errors import UserError
 from tournament.setup.cache import cached
 from tournament.setup.links import link
 
-REVISION = 4  # raise it when the assembled data changes, and every environment assembles it again
+REVISION = 5  # raise it when the assembled data changes, and every environment assembles it again
 _ENTRY_NAME = re.compile(r"data-(?P<revision>\d+)-(?P<origin>\w+)")
 
 
