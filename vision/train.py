@@ -22,7 +22,7 @@ if TYPE_CHECKING:  # torch is loaded only after parsing, so that --help is quick
 _DEFAULTS = {
     "swift": {"epochs": 20, "rate": 4e-3, "patience": 15},
     "paper": {"epochs": 20, "rate": 1e-3, "patience": 5},
-    "agent": {"epochs": 6, "rate": 8e-3, "patience": 5},
+    "agent": {"epochs": 10, "rate": 8e-3, "patience": 5},
 }
 _MAY_GROW = ("epochs", "patience")
 _NEWER_SETTINGS = {"batch": 16, "validate_every": 1}  # as they were in runs that do not record them
@@ -38,7 +38,9 @@ def _parse() -> argparse.Namespace:
     add("--preset", choices=("swift", "paper"), help="default: swift; `paper` is the paper's exact network")
     add("--head", help="what it predicts: pucknet (the default), heatmap, pointer, or one that you have added")
     add("--start_from", metavar="RUN", help="begin with the weights of another run, of `vision.pretrain`, or `shipped`")
-    add("--epochs", type=commands.COUNT, help="at most; the rate falls to zero over them; default: 20, or an agent's 6")
+    add(
+        "--epochs", type=commands.COUNT, help="at most; the rate falls to zero over them; default: 20, or an agent's 10"
+    )
     add("--minutes", type=commands.number(float, 0.001), help="of learning at most; the rate falls to zero by then")
     add("--rate", type=share, help="default: 4e-3, the paper's 1e-3, or an agent's 8e-3")
     add("--l2", type=share, default=1e-6, help="Adam's L2 penalty")

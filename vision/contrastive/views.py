@@ -12,7 +12,7 @@ from data.camera import HORIZON_ROW, WIDTH
 from data.frames.datasets import Frames
 from data.frames.groups import VARIANTS
 from data.shards import decode_image
-from vision.training.augment import colour_changes
+from vision.training.augment import colour_changes, recolour_picture
 
 PAIRS = 32  # in a batch
 _SIZE, _SHIFT = (WIDTH - 16, 96), 8  # the band that holds the karts and the puck, and how far it wanders
@@ -22,7 +22,7 @@ def view(image: Image.Image, rng: np.random.Generator | None = None) -> np.ndarr
     """With `rng`, shifted and recoloured. A flip would teach it that left and right are the same."""
     corner = np.array([_SHIFT, HORIZON_ROW - 24]) + (rng.integers(-_SHIFT, _SHIFT + 1, 2) if rng else 0)
     band = image.crop((*corner.tolist(), *(corner + _SIZE).tolist()))
-    return np.asarray(band.convert("RGB", tuple(colour_changes(1, rng).ravel())) if rng else band)
+    return recolour_picture(band, colour_changes(1, rng)[0]) if rng else np.asarray(band)
 
 
 class Pairs(Dataset[np.ndarray]):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 import torch
+from PIL import Image
 from torch.nn.functional import interpolate
 
 from data.camera import WIDTH
@@ -30,15 +31,19 @@ def colour_changes(count: int, rng: np.random.Generator) -> np.ndarray:
     return brightness[:, None, None] * np.concatenate([linear, offset], 2)
 
 
+def recolour_picture(picture: Image.Image, change: np.ndarray) -> np.ndarray:
+    return np.asarray(picture.convert("RGB", tuple(change.ravel())))
+
+
 def _recolour(images: torch.Tensor, rng: np.random.Generator) -> torch.Tensor:
-    changes = torch.as_tensor(colour_changes(len(images), rng), dtype=torch.float32, device=images.device)
-    if images.is_cuda:  # a GPU's matrix product is made for long rows, and these have three numbers
-        recoloured = changes[:, None, None, :, 3]
-        for channel in range(3):
-            recoloured = torch.addcmul(recoloured, images[..., channel, None], changes[:, None, None, :, channel])
-    else:
-        recoloured = torch.baddbmm(changes[:, None, :, 3], images.flatten(1, 2).float(), changes[..., :3].mT)
-    return recoloured.clamp_(0, 255).to(torch.uint8).view(images.shape)
+    changes = colour_changes(len(images), rng)
+    if images.is_cpu:  # Pillow is quicker there, as it makes no floats
+        pictures = map(Image.fromarray, images.numpy())
+        return torch.from_numpy(np.stack(list(map(recolour_picture, pictures, changes))))
+    *weights, recoloured = torch.as_tensor(changes, dtype=torch.float32, device=images.device)[:, None, None].unbind(-1)
+    for channel, weight in zip(images.split(1, -1), weights):
+        recoloured = torch.addcmul(recoloured, channel, weight)
+    return recoloured.round_().clamp_(0, 255).to(torch.uint8)
 
 
 def _blur(images: torch.Tensor, rng: np.random.Generator) -> torch.Tensor:
@@ -47,7 +52,8 @@ def _blur(images: torch.Tensor, rng: np.random.Generator) -> torch.Tensor:
     mode = str(rng.choice(["bilinear", "bicubic", "nearest-exact"]))
     size = images.shape[1:3]
     small_size = [round(scale * length) for length in size]
-    small = interpolate(images.permute(0, 3, 1, 2).float(), small_size, mode=mode, antialias=mode != "nearest-exact")
+    levels = images.permute(0, 3, 1, 2).to(torch.uint8 if images.is_cpu else torch.float32)  # a GPU scales only floats
+    small = interpolate(levels, small_size, mode=mode, antialias=mode != "nearest-exact")
     return interpolate(small.clamp_(0, 255), size, mode="bilinear").permute(0, 2, 3, 1).to(torch.uint8)
 
 
@@ -70,7 +76,7 @@ def augment(images: torch.Tensor, target: Target, rng: np.random.Generator) -> t
     blurred, mirrored = choose(_BLURRED), choose(0.5)
     images = _recolour(images, rng)
     if len(blurred):
-        images[blurred] = _blur(images[blurred], rng)
-    images[mirrored] = images[mirrored].flip(2)
+        images.index_copy_(0, blurred, _blur(images.index_select(0, blurred), rng))
+    images.index_copy_(0, mirrored, images.index_select(0, mirrored).flip(2))
     mirror = _mirror_target(target, width=images.shape[2])
     return images, Target(*(own.index_copy(0, mirrored, other[mirrored]) for own, other in zip(target, mirror)))

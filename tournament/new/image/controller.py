@@ -1,0 +1,121 @@
+"""How the karts drive. One attacks the puck, and the others wait behind it, keeping it in sight."""
+
+from __future__ import annotations
+
+import cmath
+import math
+
+from . import constants
+from .features import GOAL_Z, Kart, Puck, clamp, direction, inside_rink
+
+Action = dict[str, float]
+CRAWL = 1.5  # m/s; a kart that tries to move and stays slower than this is stuck
+TYPICAL_SPEED = 20.0  # m/s
+LONGEST_LEAD = 1.5  # s
+LOOK_ROUND_STEPS, ROAM_STEPS = 25, 20  # of a search
+RESCUE_STEPS = 30  # stuck for so long, a kart is probably on its roof
+
+
+def meeting_point(kart: Kart, puck: Puck) -> complex:
+    """Where the puck will be by the time that the kart gets there."""
+    seconds = min(abs(puck.position - kart.position) / TYPICAL_SPEED, LONGEST_LEAD)
+    return inside_rink(puck.position + constants.LEAD * seconds * puck.velocity)
+
+
+def shot_direction(point: complex, puck: Puck) -> complex:
+    """The way to push a puck at `point`: at the nearest part of the goal, and against any drift to the side."""
+    to_goal = direction(complex(clamp(point.real, constants.AIM_WIDTH), GOAL_Z + constants.AIM_DEPTH) - point)
+    drift = (puck.velocity / to_goal).imag
+    return to_goal * direction(complex(TYPICAL_SPEED, -constants.DRIFT_ALLOWANCE * drift))
+
+
+def choose_attacker(karts: list[Kart], puck: Puck, attacker: int) -> int:
+    """The kart that can shoot soonest. The present attacker gets a head start, or they would swap at every step."""
+
+    def metres_to_shoot(number: int) -> float:
+        kart = karts[number]
+        approach = puck.position - kart.position
+        off_line = abs(cmath.phase(approach / shot_direction(puck.position, puck)))
+        turns = constants.TURN_COST * abs(kart.bearing(puck.position)) + constants.OFF_LINE_COST * off_line
+        return abs(approach) + turns - constants.HEAD_START * (number == attacker)
+
+    return min(range(len(karts)), key=metres_to_shoot)
+
+
+def steer_towards(kart: Kart, point: complex) -> float:
+    """The game's response to a steering command is about its square."""
+    bearing = kart.bearing(point)
+    return -math.copysign(min(1.0, math.sqrt(constants.STEERING_GAIN * abs(bearing))), bearing)
+
+
+def back_round(kart: Kart, point: complex) -> Action:
+    """Brake, and then reverse so as to face the point. A kart turns three times faster in reverse."""
+    steer = steer_towards(kart, point)
+    return {"brake": True, "steer": steer if kart.speed > constants.REVERSE_STEER_SPEED else -steer}
+
+
+def drive_to(kart: Kart, point: complex) -> Action:
+    off_course = abs(kart.bearing(point))
+    # A near point soon falls inside the turning circle. Once in reverse, the kart finishes its turn.
+    limit = min(constants.REVERSE_NEAR + abs(point - kart.position) / constants.TURNING_ROOM, constants.REVERSE_FAR)
+    if off_course > (constants.REVERSE_UNTIL if kart.speed < 0 else limit):
+        return back_round(kart, point)
+    return {"acceleration": 1.0, "steer": steer_towards(kart, point), "drift": off_course > constants.DRIFT_BEYOND}
+
+
+def attack(kart: Kart, puck: Puck) -> Action:
+    """Aim behind the puck, and less far behind it as the kart closes in, so as to arrive along the line of the shot."""
+    point = meeting_point(kart, puck)
+    shot, approach = shot_direction(point, puck), point - kart.position
+    off_line = cmath.phase(approach / shot)
+    swing = clamp(off_line, constants.WIDEST_SWING)  # from the wrong side, this aims beside the puck and not through it
+    behind = min(constants.CONTACT + constants.SWING * abs(approach), constants.RUN_UP)
+    return drive_to(kart, inside_rink(point - behind * direction(approach) * cmath.rect(1, -swing)))
+
+
+def support(kart: Kart, puck: Puck) -> Action:
+    """Follow the attack at a distance, facing the puck."""
+    distance = abs(puck.position - kart.position)
+    if distance > constants.SUPPORT_DISTANCE:
+        return attack(kart, puck)
+    if abs(kart.bearing(puck.position)) > constants.REVERSE_UNTIL or kart.speed > constants.SUPPORT_SPEED:
+        return back_round(kart, puck.position)
+    return {"steer": steer_towards(kart, puck.position)}
+
+
+class Driver:
+    """One kart's controller, which remembers whether it is stuck or searching."""
+
+    def __init__(self) -> None:
+        self.slow_steps = self.escape_steps = self.search_steps = 0
+        self.last_action: Action = {}
+        self.look_steer = 1.0
+
+    def act(self, kart: Kart, puck: Puck, is_attacker: bool) -> Action:
+        is_trying = self.last_action.get("acceleration") or self.last_action.get("brake")
+        self.slow_steps = self.slow_steps + 1 if is_trying and abs(kart.velocity) < CRAWL else 0
+        self.search_steps = self.search_steps + 1 if puck.is_lost else 0
+        if self.slow_steps and self.slow_steps % constants.STUCK_STEPS == 0:
+            self.last_action, self.escape_steps = self.escape(kart, puck), constants.ESCAPE_STEPS
+        elif self.escape_steps:
+            self.escape_steps -= 1
+        elif puck.is_lost:
+            self.last_action = self.search(kart, puck)
+        else:
+            self.last_action = attack(kart, puck) if is_attacker else support(kart, puck)
+        return self.last_action
+
+    def escape(self, kart: Kart, puck: Puck) -> Action:
+        """Go the other way for a while."""
+        steer = math.copysign(1, steer_towards(kart, puck.position))
+        if self.last_action.get("brake"):
+            return {"acceleration": 1.0, "steer": steer, "rescue": self.slow_steps > RESCUE_STEPS}
+        return {"brake": True, "steer": -steer, "rescue": self.slow_steps > RESCUE_STEPS}
+
+    def search(self, kart: Kart, puck: Puck) -> Action:
+        """Look all round by reversing in a circle, then move towards the middle of the rink, and look again."""
+        if self.search_steps == 1:
+            self.look_steer = math.copysign(1, kart.bearing(puck.position))
+        if self.search_steps % (LOOK_ROUND_STEPS + ROAM_STEPS) < LOOK_ROUND_STEPS:
+            return {"brake": True, "steer": self.look_steer}
+        return drive_to(kart, 0j)
