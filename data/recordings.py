@@ -16,6 +16,7 @@ from data.frames.labels import UNKNOWN, Label, check_label, check_numbers, label
 from data.rink import PAUSE_STEPS
 from data.storage import pickles
 from data.storage.files import check_version, growing_output
+from data.storage.unpickling import MakeTensor
 from data.support.errors import MALFORMED, UserError
 
 VERSION = 1
@@ -31,10 +32,16 @@ def recording_writer(path: Path | str) -> Iterator[Callable[[dict[str, Any]], No
         yield lambda frame: pickles.dump(frame, file())
 
 
+def stored_frames(path: Path, make_tensor: MakeTensor | None = None) -> Iterator[Any]:
+    """Unchecked. A record is one frame, or a list of them, as `DataRecorder.data()` is."""
+    for _, record in pickles.read_stream(path, make_tensor):
+        yield from record if isinstance(record, list) else [record]
+
+
 def read_recording(path: Path | str) -> Iterator[dict[str, Any]]:
     """Stream a recording, ours or the course's. It cannot run code; tensors come back as arrays."""
     path, number = Path(path), 0
-    for number, (_, frame) in enumerate(pickles.read_stream(path), 1):
+    for number, frame in enumerate(stored_frames(path), 1):
         try:
             _check(frame)
         except MALFORMED as error:

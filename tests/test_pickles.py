@@ -1,10 +1,14 @@
+import bz2
+import gzip
 import io
+import lzma
 import os
 import pickle
 
 import numpy as np
 import pytest
 import torch
+from conftest import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
@@ -98,8 +102,11 @@ def doubled(times, wrap):
         b"\x80\x04" + b"]" * 100_000 + b"a" * 99_999 + b".",
         b"\x80\x04]2a.",  # a list inside itself
         pickle.dumps([np.zeros(2**20)] * 100),
+        pickle.dumps(dict.fromkeys(range(20_000))),  # such keys could all have one hash
+        b"\x80\x04]\x94\x85h\x00h\x00a.",  # a list that grows after it has been counted
+        b"\x80\x04\x95" + (3).to_bytes(8, "little") + b"C\x03abc.",  # bytes that cross the end of a frame
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_a_huge_or_deeply_nested_record_is_refused_after_the_good_ones(tmp_path, content):
     (tmp_path / "bomb.pkl").write_bytes(pickle.dumps("good") + content)
@@ -107,3 +114,64 @@ def test_a_huge_or_deeply_nested_record_is_refused_after_the_good_ones(tmp_path,
     assert next(records) == (0, "good")
     with pytest.raises(UserError, match="record 2 is damaged, or past the limits"):
         next(records)
+
+
+def test_a_record_that_differs_from_a_passed_one_in_more_than_numbers_is_measured_again(tmp_path):
+    harmless, endless = b"\x80\x04" + b"N0" * 8 + b"]Na.", b"\x80\x04" + b"N0" * 8 + b"]2a."
+    with pytest.raises(UserError, match="record 2 .* holds itself"):
+        read(tmp_path / "r.pkl", harmless + endless)
+
+
+PLAIN = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text() | st.binary(),
+    lambda inner: st.lists(inner) | st.tuples(inner, inner) | st.dictionaries(st.text() | st.integers(), inner),
+    max_leaves=12,
+)
+
+
+@given(values=st.lists(PLAIN, max_size=4), protocol=st.integers(0, 5))
+def test_plain_data_is_read_as_pickle_reads_it(tmp_path_factory, values, protocol):
+    values = [*values, values, [values, values], *values]
+    content = b"".join(pickle.dumps(value, protocol) for value in values)
+    assert read(tmp_path_factory.mktemp("plain") / "r.pkl", content) == values
+
+
+def each_step(save):
+    return lambda frames, file: [save(frame, file) for frame in frames]
+
+
+@pytest.mark.parametrize(
+    ("opener", "save"),
+    [
+        (gzip.open, each_step(pickle.dump)),
+        (bz2.open, each_step(pickle.dump)),
+        (lzma.open, pickle.dump),
+        (open, pickle.dump),
+        (open, torch.save),
+        (open, each_step(torch.save)),
+    ],
+)
+def test_a_recording_is_read_however_it_was_saved(tmp_path, opener, save):
+    frames = list(read_recording(ROOT / "tests/stored/recording.pkl"))
+    for number, frame in enumerate(frames):
+        frame["actions"][0]["steer"] = torch.tensor([number / 4], requires_grad=True)
+    with opener(tmp_path / "match", "wb") as file:
+        save(frames, file)
+    np.testing.assert_equal(
+        [
+            frame | {"actions": frame["actions"][0]["steer"].tolist()}
+            for frame in read_recording(str(tmp_path / "match"))
+        ],
+        [frame | {"actions": [number / 4]} for number, frame in enumerate(frames)],
+    )
+
+
+def test_a_small_file_that_unpacks_to_too_much_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(pickles, "LONGEST_COMPRESSED_RECORD", 2**20)
+    with pytest.raises(UserError, match="over 1 MB long"):
+        read(tmp_path / "r.pkl.gz", gzip.compress(pickle.dumps(bytes(2**21))))
+
+
+def test_a_cut_off_gzip_yields_its_whole_frames(tmp_path):
+    frames = [np.random.default_rng(seed).bytes(1000) for seed in range(3)]
+    assert read(tmp_path / "r.gz", gzip.compress(b"".join(map(pickle.dumps, frames)))[:-500]) == frames[:2]

@@ -2,122 +2,106 @@
 
 from __future__ import annotations
 
+import bz2
+import gzip
 import io
-import math
+import lzma
 import pickle
 import sys
+import zipfile
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
-from data.storage.scout import LIMITS, scouting
+from data.storage.records import Records
+from data.storage.scout import Refused
+from data.storage.unpickling import MakeTensor, SafeUnpickler
 from data.support.errors import UserError
 
-_STORAGE_TYPES = {
-    "FloatStorage": "f4",
-    "DoubleStorage": "f8",
-    "HalfStorage": "f2",
-    "LongStorage": "i8",
-    "IntStorage": "i4",
-    "ShortStorage": "i2",
-    "CharStorage": "i1",
-    "ByteStorage": "u1",
-    "BoolStorage": "?",
-}
-
-
-class _DType:
-    """Stands in for `numpy.dtype`, whose pickled state could declare raw bytes to be object pointers."""
-
-    def __init__(self, code: str, *_: object) -> None:
-        self.code, self.order = code, "="
-
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self.order = state[1]
-
-
-def _numeric(dtype: _DType | str) -> np.dtype:
-    result = np.dtype(dtype) if isinstance(dtype, str) else np.dtype(str(dtype.code)).newbyteorder(dtype.order)  # type: ignore[arg-type]
-    if result.kind not in "biuf":
-        raise pickle.UnpicklingError(f"it holds an array of {result}, not of numbers")
-    return result
-
-
-class _Array(np.ndarray):
-    def __setstate__(self, state: Any) -> None:
-        version, shape, dtype, fortran, content = state
-        super().__setstate__((version, shape, _numeric(dtype), fortran, content))
-
-
-def _from_buffer(content: bytes, dtype: _DType | str, shape: tuple[int, ...], order: Any = "C") -> np.ndarray:
-    return np.frombuffer(content, _numeric(dtype)).reshape(shape, order=order)
-
-
-def _storage(content: bytes) -> np.ndarray:
-    """Torch's storage format: three header pickles, the storage, its key, an 8-byte count, then the values."""
-    stream = io.BytesIO(content)
-    parts = [_Reader(stream).load() for _ in range(5)]
-    return np.frombuffer(content, _numeric(parts[3][1]), offset=stream.tell() + 8)
-
-
-def _tensor(storage: np.ndarray, offset: int, shape: tuple[int, ...], strides: tuple[int, ...], *_: object) -> Any:
-    if math.prod(shape) > storage.size or min((offset, *shape, *strides)) < 0:
-        raise pickle.UnpicklingError("a tensor does not fit its storage")
-    size = storage.itemsize
-    return np.ndarray(shape, storage.dtype, storage.data, offset * size, [stride * size for stride in strides])
-
-
-_BUILDERS: dict[str, Callable[..., Any]] = {
-    "numpy.dtype": _DType,
-    "numpy.ndarray": lambda shape, dtype, content: _from_buffer(content, dtype, shape),
-    "numpy.core.multiarray._reconstruct": lambda *_: _Array(0),
-    "numpy.core.multiarray.scalar": lambda dtype, content: _from_buffer(content, dtype, ()).item(),
-    "numpy.core.numeric._frombuffer": _from_buffer,
-    "torch.storage._load_from_bytes": _storage,
-    "torch._utils._rebuild_tensor_v2": _tensor,
-    "torch._utils._rebuild_parameter": lambda tensor, *_: tensor,
-    "collections.OrderedDict": dict,
-    "_codecs.encode": lambda text, _: text.encode("latin1"),  # bytes, as protocol 2 writes them
-}
-
-
-class _Reader(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> Any:
-        if module == "torch" and name in _STORAGE_TYPES:
-            return _STORAGE_TYPES[name]
-        build = _BUILDERS.get(f"{module.replace('numpy._core', 'numpy.core')}.{name}")
-        if build is None:
-            raise pickle.UnpicklingError(f"it asks for {module}.{name}, which is not plain data")
-        return lambda *arguments: build(*arguments)  # a fresh object, because a pickle can set its attributes
-
-    def persistent_load(self, description: Any) -> Any:
-        return description
+LONGEST_RECORD = 2048 * 2**20  # a whole match with its images, as one list, is 1,650 MB
+LONGEST_COMPRESSED_RECORD = 256 * 2**20  # unpacked; a file can be a thousand times smaller than that
+_DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+_ZIP_OPENING = b"PK\x03\x04"
+_OLD_TORCH_OPENING = b"\x80\x02\x8a\nl\xfc"
 
 
 def load(file: IO[bytes]) -> Any:
-    """The next pickle in `file`. Tensors come back as NumPy arrays."""
-    return _Reader(file).load()
+    """The next pickle of a file that `read_stream` has passed. Tensors come back as NumPy arrays."""
+    try:
+        return SafeUnpickler(file).load()
+    except (pickle.UnpicklingError, EOFError) as error:
+        name = getattr(file, "name", "The file")
+        raise UserError(f"{name} has changed since it was opened, or it is compressed: {error}") from None
 
 
-def read_stream(path: Path) -> Iterator[tuple[int, Any]]:
-    """Each pickle in the file with its byte offset. A file that is cut off yields its whole ones and says so."""
-    size = path.stat().st_size
+def read_stream(path: Path, make_tensor: MakeTensor | None = None) -> Iterator[tuple[int, Any]]:
+    """Each pickle in the file with its byte offset. A file that is cut off yields its whole ones and says so.
+
+    The file may be compressed, or written by `torch.save`.
+    """
     count = 0
-    with path.open("rb") as file, scouting(path, load) as is_safe:
-        while (offset := file.tell()) < size:
-            if not is_safe():
-                raise UserError(f"{path} is refused: record {count + 1} is damaged, or past the limits of {LIMITS}.")
-            try:
-                value = load(file)
-            except Exception as error:  # damaged bytes can raise almost anything
-                if count and (isinstance(error, EOFError) or "truncated" in str(error)):
-                    print(f"{path} is cut off: using its {count} whole frames", file=sys.stderr)
-                    return
-                raise UserError(f"{path} cannot be read as data (record {count + 1}): {error}") from None
-            count += 1
-            yield offset, value
+    with path.open("rb") as file:
+        try:
+            for record in _read_any(file, make_tensor):
+                count += 1
+                yield record
+        except Refused as reason:
+            raise UserError(
+                f"{path} is refused: record {count + 1} is damaged, or past the limits: {reason}."
+            ) from None
+        except EOFError:
+            if not count:
+                raise UserError(f"{path} is cut off within its first record, or it is not a pickle.") from None
+            print(f"{path} is cut off: using its {count} whole frames", file=sys.stderr)
+        except Exception as error:  # damaged bytes can raise almost anything
+            raise UserError(f"{path} cannot be read as data (record {count + 1}): {error}") from None
+
+
+def _read_any(file: io.BufferedReader, make_tensor: MakeTensor | None) -> Iterator[tuple[int, Any]]:
+    opening = file.peek(len(_OLD_TORCH_OPENING))
+    if opening.startswith(_OLD_TORCH_OPENING):
+        raise ValueError("it is in the format of torch 1.5 or older. Save it again with pickle or a newer torch")
+    if opening.startswith(_ZIP_OPENING):
+        yield from _read_torch_archives(file.read(), make_tensor)
+        return
+    stream, longest, offset = file, LONGEST_RECORD, 0
+    for magic, decompress in _DECOMPRESSORS.items():
+        if opening.startswith(magic):
+            stream, longest = decompress(file), LONGEST_COMPRESSED_RECORD
+    for record in Records(stream, longest):
+        yield offset, SafeUnpickler(io.BytesIO(record), make_tensor).load()
+        offset += len(record)
+
+
+def _read_torch_archives(content: bytes, make_tensor: MakeTensor | None) -> Iterator[tuple[int, Any]]:
+    """Each call of `torch.save` on an open file adds a zip, and only a zip's end says where it starts."""
+    remaining, edges = io.BytesIO(content), [len(content)]
+    while edges[-1]:
+        remaining.truncate(edges[-1])
+        start = min(member.header_offset for member in zipfile.ZipFile(remaining).infolist())
+        if not 0 <= start < edges[-1]:
+            raise Refused("its zip is damaged")
+        edges.append(start)
+    edges.reverse()
+    for start, end in zip(edges, edges[1:]):
+        yield start, _read_torch_archive(content[start:end], make_tensor)
+
+
+def _read_torch_archive(content: bytes, make_tensor: MakeTensor | None) -> Any:
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    sizes = {member.filename: member.file_size for member in archive.infolist()}
+    main = next((name for name in sizes if name.endswith("/data.pkl")), None)
+    if main is None:
+        raise ValueError("it is a zip that torch.save did not write. Unpack it first")
+    if sum(sizes.values()) > max(len(content), LONGEST_COMPRESSED_RECORD):
+        raise Refused(f"it unpacks to over {LONGEST_COMPRESSED_RECORD >> 20} MB")
+    storages = main.removesuffix(".pkl") + "/"
+    largest = max((size for name, size in sizes.items() if name.startswith(storages)), default=0)
+    record = next(iter(Records(archive.open(main), LONGEST_RECORD, largest)))
+    return SafeUnpickler(io.BytesIO(record), make_tensor, cache(lambda key: archive.read(storages + key))).load()
 
 
 class _Writer(pickle.Pickler):
