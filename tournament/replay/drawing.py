@@ -103,7 +103,7 @@ def camera_strip(images: Sequence[np.ndarray | None], quality: int) -> bytes:
     for place, image in enumerate(images):
         if image is not None:
             strip.paste(_camera_picture(image), (place * WIDTH, 0))
-    strip.save(encoded, "JPEG", quality=quality)
+    strip.save(encoded, "JPEG", quality=quality, optimize=True)
     return encoded.getvalue()
 
 

@@ -21,7 +21,7 @@ from tournament.replay.web import templates
 _SCRIPTS = [
     f"{name}.js" for name in ("dom", "labels", "map", "karts", "clip", "timeline", "details", "address", "viewer")
 ]
-_JPEG_QUALITY = 45
+_JPEG_QUALITY = 35
 
 
 def write_page(frames: Iterable[dict[str, Any]], title: str, path: Path, first_step: int = 0) -> None:

@@ -49,11 +49,15 @@ def scene_of_step(step: Step) -> Scene:
     return _scene((red.name, blue.name), step.snapshot.score, step.snapshot.puck, karts, (red.notes, blue.notes))
 
 
-def scene_of(frame: dict[str, Any]) -> Scene:
+def player_states(frame: dict[str, Any]) -> list[dict[str, Any]]:
     red, blue = (frame[f"{team}_state"] for team in TEAMS)
     if len(red) != len(blue):
         raise UserError(f"A replay needs teams of one size, and this match has {len(red)} karts against {len(blue)}.")
-    states = [state["kart"] for pair in zip(red, blue) for state in pair]
+    return [state for pair in zip(red, blue) for state in pair]
+
+
+def scene_of(frame: dict[str, Any]) -> Scene:
+    states = [state["kart"] for state in player_states(frame)]
     karts = [_kart(kart["location"], kart["front"], _controls(frame, player)) for player, kart in enumerate(states)]
     red_name, blue_name = (str(frame.get(f"{team}_name", side))[:200] for team, side in zip(TEAMS, SIDES))
     soccer, notes = frame["soccer_state"], [frame.get(f"{team}_notes") for team in TEAMS]

@@ -3,10 +3,7 @@
 const CLIP_VERSION = 1;
 const MATCH_COLUMNS = 5, KART_COLUMNS = 6;
 const STEPS_A_METRE = 100, STEPS_A_TURN = 720, STEPS_A_CONTROL = 100;
-const JUMP = 6; // m in one step; whatever moves further was put there
 const SHOT_STEPS = 10, GOAL_STEPS = 45; // for how long the map shows them
-
-const distance = (from, to) => Math.hypot(to[0] - from[0], to[1] - from[1]);
 
 async function readClip(base64) {
   const packed = Uint8Array.from(atob(base64), letter => letter.charCodeAt(0));

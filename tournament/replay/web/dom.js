@@ -1,6 +1,7 @@
 // Small helpers for both pages. Text always goes in as text, never as markup.
 
 const SIDES = ["red", "blue"];
+const JUMP = 6; // m in one step; whatever moves further was put there
 
 function element(tag, attributes = {}, ...children) {
   const isSvg = ["svg", "path"].includes(tag);
@@ -15,6 +16,7 @@ function setText(target, text) {
 }
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+const distance = (from, to) => Math.hypot(to[0] - from[0], to[1] - from[1]);
 const sideOf = player => SIDES[player % 2];
 const kartNumber = player => Math.floor(player / 2) + 1;
 const kartLabel = player => `${sideOf(player)} ${kartNumber(player)}`;

@@ -1,6 +1,14 @@
 // A card for each kart: its number, its state, what it presses, and its camera if there is one.
 
 const BUTTONS = ["brake", "nitro", "drift", "rescue", "fire"]; // in the engine's order
+const CAMERA_WEIGHT = 1.6; // a small camera shows less than a small map does
+
+// Null if it is missing or damaged.
+async function decodeSheet(base64) {
+  if (!base64) return null;
+  const sheet = Object.assign(new Image(), { src: `data:image/jpeg;base64,${base64}` });
+  return sheet.decode().then(() => sheet, () => null);
+}
 
 class KartCard {
   constructor(player, hasCamera) {
@@ -69,7 +77,7 @@ function arrangeStage(stage, cameras) {
         const tile = Math.floor(Math.min(room[0] / columns, (room[1] / rows) * shape));
         const rest = beside ? [width - tile * columns, height] : [width, height - (tile / shape) * rows];
         const splitsTeams = count > 2 && rows > 2;
-        const merit = tile ** 1.3 * RinkMap.scaleIn(...rest) * (splitsTeams ? 0.8 : 1);
+        const merit = tile ** CAMERA_WEIGHT * RinkMap.scaleIn(...rest) * (splitsTeams ? 0.8 : 1);
         if (merit > best.merit) best = { merit, columns, tile, beside };
       }
     }

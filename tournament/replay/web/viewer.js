@@ -3,6 +3,7 @@
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
 const TRAILS = [{ name: "Trails 3 s", steps: 30 }, { name: "Trails 15 s", steps: 150 }, { name: "No trails", steps: 0 }];
 const LONG_STEP = 10; // rows, with Shift held
+const ROOM_FOR_DETAILS = 900, ROOM_WITH_CAMERAS = 1200; // pixels of width
 
 class Viewer {
   // `onMoved` is told the match's step whenever it changes.
@@ -12,6 +13,7 @@ class Viewer {
     this.timeline = new Timeline(this.part("scrub"), row => this.seek(row));
     this.details = new Details(root, this.timeline, row => this.#watch(row));
     keepStageArranged(root);
+    addEventListener("resize", () => this.clip && this.#fitDetails());
     const actions = {
       play: () => this.setPlaying(!this.playing),
       back: event => this.#step(event.shiftKey ? -LONG_STEP : -1),
@@ -21,7 +23,10 @@ class Viewer {
       speed: () => this.#setSpeed((this.speed + 1) % SPEEDS.length),
       trails: () => this.#nextTrails(),
       share: () => this.#share(),
-      more: () => this.part("more").setAttribute("aria-pressed", this.part("app").classList.toggle("with-details")),
+      more: () => {
+        this.wantsDetails = !this.part("app").classList.contains("with-details");
+        this.#fitDetails();
+      },
       fullscreen: () => (document.fullscreenElement ? document.exitFullscreen() : this.part("app").requestFullscreen()),
     };
     for (const [id, action] of Object.entries(actions)) this.part(id).onclick = action;
@@ -66,10 +71,18 @@ class Viewer {
   load(clip, cameras) {
     Object.assign(this, { clip, cameras, time: 0 });
     this.part("app").classList.remove("waiting");
+    this.#fitDetails();
     this.cards = dealCards(this.root, clip.kartCount, cameras.players);
     this.timeline.load(clip);
     this.details.load(clip);
     this.say(clip.remark);
+  }
+
+  // The panel of details shows where there is room for it, until the person chooses.
+  #fitDetails() {
+    const room = this.cameras.players.length ? ROOM_WITH_CAMERAS : ROOM_FOR_DETAILS;
+    const shows = this.wantsDetails ?? (innerWidth >= room && innerWidth > innerHeight);
+    this.part("more").setAttribute("aria-pressed", this.part("app").classList.toggle("with-details", shows));
   }
 
   // With no clip, the message is all that shows.
@@ -158,10 +171,9 @@ class Viewer {
     const { clip, row } = this, { players, sheets } = this.cameras, wanted = `${row} ${!!sheets[row]}`;
     if (!players.length || this.decoding || this.camerasShown === wanted) return;
     this.decoding = true;
-    const sheet = sheets[row] && Object.assign(new Image(), { src: `data:image/jpeg;base64,${sheets[row]}` });
-    const decoded = await sheet?.decode?.().then(() => sheet, () => null);
+    const sheet = await decodeSheet(sheets[row]);
     players.forEach((player, place) => {
-      this.cards[player].showCamera(decoded, place, clip.kartNote("detections", player, row));
+      this.cards[player].showCamera(sheet, place, clip.kartNote("detections", player, row));
     });
     Object.assign(this, { decoding: false, camerasShown: wanted });
     this.drawCameras();
