@@ -21,11 +21,16 @@ from data.support.system import cores
 from tournament.engine.game import default_graphics
 from tournament.entrants import sources
 from tournament.entrants.remote import RemoteTeam, controller_for
-from tournament.match.loop import Match, Step
+from tournament.entrants.runners import AIRunner, RunnerInfo, TeamRunner
+from tournament.match import loop
 from tournament.match.recording import recording_to
 from tournament.match.result import MatchResult
 from tournament.match.rules import Rules
+from tournament.match.scripts import Match, MatchException
 from tournament.processes import jobs
+
+# Scripts written for the course's kit import these from here.
+__all__ = ["AIRunner", "Match", "MatchException", "RunnerInfo", "TeamRunner"]
 
 
 class Job(NamedTuple):
@@ -36,17 +41,22 @@ class Job(NamedTuple):
     recording: Path | None
     json: Path | None
 
+    @property
+    def outputs(self) -> list[Path | None]:
+        return [self.video, self.recording, self.json]
+
 
 def play(job: Job, tick: Callable[[float], None] | None = None) -> MatchResult:
     with suppress(Unfinished), ExitStack() as stack:
         red, blue = (stack.enter_context(controller_for(source)) for source in job.teams)
-        for team in (red, blue):
-            if isinstance(team, RemoteTeam):
-                team.unpack()
-        match = Match.between(red, blue, job.rules, wants_notes=bool(job.video or job.recording))
+        python_teams = [team for team in (red, blue) if isinstance(team, RemoteTeam)]
+        for team in python_teams:
+            team.unpack()  # so that a wrong folder is an error, and not a forfeit
+        match = loop.Match.between(red, blue, job.rules, wants_notes=bool(job.video or job.recording))
+        check_outputs(job.outputs, [path for team in python_teams for path in team.files_read()])
         renders = match.has_image_agent or job.record_images or bool(job.video and job.rules.graphics)
         print(f"Graphics: {job.rules.graphics or default_graphics() if renders else 'none needed'}", flush=True)
-        observers: list[Callable[[Step], None]] = []
+        observers: list[loop.Observer] = []
         if job.video:
             from tournament.replay.video import video_writer  # Pillow and ffmpeg would slow every other start
 
@@ -57,7 +67,7 @@ def play(job: Job, tick: Callable[[float], None] | None = None) -> MatchResult:
             observers.append(recording_to(write, job.record_images, job.record_images))
         result = match.play(observers, job.record_images or (renders and bool(job.video)), job.record_images, tick)
         if result.forfeited:
-            raise Unfinished
+            raise Unfinished  # which keeps any earlier recording and video
     if job.json:
         write_json(job.json, {"version": 1, **result.to_json()})
     return result
@@ -122,7 +132,7 @@ def _plan(options: argparse.Namespace) -> list[Job]:
             for path in (options.record_video, options.record_state, options.json)
         ]
         planned.append(Job(teams, _rules_of(number, options), options.record_images, *files))
-    outputs = [path for job in planned for path in (job.video, job.recording, job.json)]
+    outputs = [path for job in planned for path in job.outputs]
     check_outputs(outputs, [path for team in teams for path in team.inputs()])
     return planned
 

@@ -34,7 +34,7 @@ class Refused(Exception):
     """The record is damaged or past a limit. The message says which."""
 
 
-@dataclass(slots=True)
+@dataclass
 class _Value:
     """What the unpickler would build, with its shared parts counted as often as anything that walks it meets them."""
 

@@ -13,6 +13,9 @@ from data.support.errors import MachineFault, UserError
 from data.support.memory import reuse_freed_memory
 from data.support.system import on_stop_signals
 
+# The libraries that only some commands need, and the extra in setup.cfg that installs each.
+_EXTRAS = {"numba": "selfplay", "pettingzoo": "selfplay", "gymnasium": "selfplay", "optuna": "tune", "aiohttp": "play"}
+
 
 def _quiet_on_disk_errors(failure: threading.ExceptHookArgs) -> None:
     """TensorBoard writes in a thread, and raises its error again in ours."""
@@ -33,6 +36,11 @@ def run(main: Callable[[], int | None]) -> None:
         sys.exit(main())
     except (UserError, MachineFault, OSError) as error:
         sys.exit(f"error: {error}")
+    except ModuleNotFoundError as error:
+        if error.name not in _EXTRAS:
+            raise
+        install = f'pip install ".[{_EXTRAS[error.name]}]"'
+        sys.exit(f"error: This command needs {error.name}. Run `make setup`, or `{install}` in the clone.")
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         sys.exit(130)

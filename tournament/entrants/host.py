@@ -18,10 +18,9 @@ from tournament.entrants.actions import InvalidReply, read_actions, read_kart_na
 from tournament.entrants.hosting import devices, packages
 from tournament.entrants.hosting.advice import advice_on
 from tournament.entrants.hosting.imports import when_imported
-from tournament.entrants.hosting.older import HockeyPlayers
+from tournament.entrants.hosting.older import HockeyPlayers, team_of
 from tournament.entrants.hosting.seeds import Seeds
 from tournament.entrants.hosting.watching import Watcher
-from tournament.match.result import Forfeit, Status
 
 Notices = dict[str, str]  # sentences by topic, so that each is said once
 
@@ -58,13 +57,10 @@ class Host:
         if plan.folder:
             self._watcher.check_read = packages.guard_against_twins(plan.folder)
         package: Any = packages.import_folder(plan.folder) if plan.folder else importlib.import_module(plan.module)
-        if hasattr(package, "Team"):
-            team = package.Team()
-        elif hasattr(package, "HockeyPlayer"):
-            self._notices["protocol"] = "it has the HockeyPlayer of 2019 and 2020; today's grader needs a Team"
-            self._is_judged, team = False, HockeyPlayers(package.HockeyPlayer)
-        else:
-            raise Forfeit(Status.CRASHED, "its __init__.py has no Team. Add `from .player import Team`, or the like.")
+        team = team_of(package)
+        if isinstance(team, HockeyPlayers):
+            self._notices["protocol"] = "it has the HockeyPlayer of 2019 and 2020, and today's grader needs a Team"
+            self._is_judged = False
         if getattr(team, "agent_type", None) not in ("image", "state"):
             raise InvalidReply("Team.agent_type must be 'image' or 'state'")
         return team

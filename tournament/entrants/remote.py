@@ -127,7 +127,13 @@ class RemoteTeam(Controller):
     def act(self, snapshot: Snapshot, images: list[np.ndarray] | None) -> Callable[[], Reply]:
         # Arrays go as bytes, because the team's NumPy may not be able to unpickle ours.
         frames = None if images is None else [(image.shape, image.tobytes()) for image in images]
-        self._child.ask("act", (tuple(snapshot), frames), self._act_timeout)
+        plain = (
+            [*map(tuple, snapshot.players)],
+            snapshot.puck,
+            snapshot.score,
+            tuple(snapshot.fixtures),
+        )  # quick to pickle
+        self._child.ask("act", (plain, frames), self._act_timeout)
         return self._reply
 
     def _reply(self) -> Reply:
@@ -150,6 +156,9 @@ class RemoteTeam(Controller):
         """A zip is unpacked somewhere new each time, so its paths would also make one fault look like many."""
         nearest = [path.parent for path in (self._folder, *self.source.inputs()) if path]
         return without_local_paths(message, *nearest, Path.cwd(), PROJECT_ROOT)
+
+    def files_read(self) -> list[Path]:
+        return [Path(path) for use, path, signature in self._reports if use == Use.READ and signature]
 
     def fingerprint(self) -> Fingerprint:
         """Of all that it has read since it was last loaded. This still works after `close`."""

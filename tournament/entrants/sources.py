@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import hashlib
 import importlib.util
 import os
 import sys
@@ -17,9 +16,9 @@ from agents.teams import SHIPPED, Shipped
 from data.storage.weights import load_weights, weights_file
 from data.support.errors import UserError
 from data.support.names import printable
-from tournament.entrants.archives import find_package, package_files, unpack_submission
+from tournament.entrants.archives import find_package, unpack_submission
 from tournament.entrants.environments import find_python
-from tournament.processes.launching import PROJECT_ROOT
+from tournament.processes.launching import PROJECT_ROOT as PROJECT_ROOT
 
 HELP = "AI, a shipped agent, an importable package, a folder or a zip"
 
@@ -42,14 +41,6 @@ class Source(NamedTuple):
     @property
     def shipped(self) -> Shipped | None:
         return SHIPPED[self.where] if self.kind is Kind.SHIPPED else None
-
-    @property
-    def argument(self) -> str:
-        """Text that names it on a command line in this working directory."""
-        text = self.name
-        if self.kind in (Kind.FOLDER, Kind.ZIP):
-            text = printable(os.path.join(os.curdir, os.path.relpath(self.where)))
-        return f"{text}@{os.path.relpath(self.python)}" if self.python else text
 
     def package(self, scratch: Path) -> Path:
         """The folder of a team that is not shipped. A zip is unpacked under `scratch`."""
@@ -79,17 +70,6 @@ class Source(NamedTuple):
         if self.kind in (Kind.FOLDER, Kind.ZIP):
             return [Path(self.where)]
         return [value for _, value in self.options if isinstance(value, Path)]
-
-    def fingerprint(self) -> str:
-        """Changes when the team's code or weights do."""
-        roots = {"shipped": [PROJECT_ROOT / name for name in ("agents", "vision", "data")], "ai": []}.get(self.kind)
-        if roots is None:
-            roots = [_module_path(self.where) if self.kind == "module" else Path(self.where)]
-        digest = hashlib.sha256((self.where if self.kind == "shipped" else "").encode())
-        for root in (*roots, *(value for _, value in self.options if isinstance(value, Path))):
-            for path in package_files(root) if root.is_dir() else [root]:
-                digest.update(bytes(path.relative_to(root)) + hashlib.sha256(path.read_bytes()).digest())
-        return digest.hexdigest()[:16]
 
 
 def _module_path(name: str, whole: bool = False) -> Path:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from data import rink
-from tournament.engine.game import Controls, Game, Player, default_graphics, kart_names
+from tournament.engine.game import Controls, Game, Player, default_graphics, kart_names, running_graphics
 from tournament.engine.states import Snapshot
 from tournament.match.controllers import Controller, Entry, Seat
 from tournament.match.result import Forfeit, MatchResult, Status, TeamResult
@@ -119,7 +119,7 @@ class Match:
         if not self._is_forfeited():
             numbers = range(2 * rules.team_size)
             cameras = [n for n in numbers if all_cameras or n in cameras or self.sides[n % 2].wants_images]
-            graphics = (rules.graphics or default_graphics()) if cameras else None
+            graphics = (rules.graphics or default_graphics()) if cameras else running_graphics()
             available = kart_names(graphics)
             players = [self.sides[number % 2].player(number // 2, available) for number in numbers]
             with Game(players, graphics, cameras, rules.item_seed, masks) as game:

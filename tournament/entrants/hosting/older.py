@@ -6,6 +6,8 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
+from tournament.match.result import Forfeit, Status
+
 
 def _by_attribute(state: Any) -> Any:
     if not isinstance(state, dict):
@@ -26,3 +28,12 @@ class HockeyPlayers:
     def act(self, player_state: list[dict[str, Any]], player_image: list[Any]) -> list[Any]:
         karts = zip(self._players, player_image, player_state)
         return [player.act(image, _by_attribute(state)) or {} for player, image, state in karts]
+
+
+def team_of(package: Any) -> Any:
+    """A new team from a package of any year."""
+    if hasattr(package, "Team"):
+        return package.Team()
+    if hasattr(package, "HockeyPlayer"):
+        return HockeyPlayers(package.HockeyPlayer)
+    raise Forfeit(Status.CRASHED, "its __init__.py has no Team. Add `from .player import Team`, or the like.")

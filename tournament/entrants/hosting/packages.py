@@ -7,7 +7,8 @@ import importlib.machinery
 import importlib.util
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -24,6 +25,40 @@ def import_folder(folder: Path) -> ModuleType:
     sys.path.insert(0, str(folder.parent))  # and import folders that lie beside their own
     imports = list(imports_in(folder))
     _give_way_to_siblings(folder, imports)
+    return _import(folder, imports)
+
+
+@contextmanager
+def imported_among_others(folder: Path) -> Iterator[ModuleType]:
+    """For a process that holds other teams, perhaps of the same name. Their modules are hidden within the block."""
+    already = sys.modules.get(folder.name)
+    if already is not None and [folder] == [Path(path).resolve() for path in getattr(already, "__path__", ())]:
+        yield already
+        return
+    imports = list(imports_in(folder))
+    names = {folder.name, *_USUAL_NAMES, *(each.package for each in imports)}
+    hidden = _remove_modules(name for name in names if _is_a_team(sys.modules.get(name)))
+    sys.path.insert(0, str(folder.parent))
+    aliases = _former_names(folder, imports)
+    try:
+        yield _import(folder, imports)
+    finally:
+        sys.path.remove(str(folder.parent))
+        _remove_modules([*aliases, *(name for name in hidden if "." not in name)])
+        sys.modules.update(hidden)
+
+
+def _is_a_team(module: ModuleType | None) -> bool:
+    is_package = hasattr(module, "__path__") and getattr(module, "__name__", "") not in OUR_PACKAGES
+    return is_package and ("Team" in vars(module) or "HockeyPlayer" in vars(module))
+
+
+def _remove_modules(packages: Iterable[str]) -> dict[str, ModuleType]:
+    tops = set(packages)
+    return {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] in tops}
+
+
+def _import(folder: Path, imports: list[Import]) -> ModuleType:
     name = folder.name.replace(".", "_")
     if name in sys.modules:  # a folder called `agents`, say
         name += "_team"
@@ -79,8 +114,7 @@ def _give_way_to_siblings(folder: Path, imports: list[Import]) -> None:
         sibling = folder.parent / package
         if str(sibling) in getattr(sys.modules.get(package), "__path__", ()):
             continue
-        for name in [name for name in sys.modules if name.partition(".")[0] == package]:
-            del sys.modules[name]
+        _remove_modules([package])
         if not (sibling / "__init__.py").is_file():  # without that file, ours would win again
             sys.modules[package] = ModuleType(package)
             sys.modules[package].__path__ = [str(sibling)]
