@@ -1,34 +1,63 @@
-PYTHON ?= python3
+# Python 3.10 gets a ready-made engine, and later versions have to compile it.
+PYTHON ?= $(shell python3.10 -c "import ensurepip" 2>/dev/null && echo python3.10 || echo python3)
+# Where torch comes from on a Linux PC with no NVIDIA GPU: the usual build carries 5 GB of CUDA. Empty means the usual one.
+CPU_TORCH ?= https://download.pytorch.org/whl/cpu
+
 PY := .venv/bin/python
 PIP := $(PY) -m pip install --disable-pip-version-check --quiet
+INSTALL := $(PIP) --config-settings editable_mode=compat -e
 
-.PHONY: match test lint setup
+.PHONY: match engine setup test lint wine
 
-match: setup
+match: engine
 	$(PY) -m tournament.runner our_agent AI
 
-test: setup
+# Enough to play, check, grade, bundle and train a detector. Loading the engine also brings its data up to date.
+engine: .venv/basics
+	@$(PY) -c "from tournament.engine.installation import load_pystk; load_pystk()" 2>/dev/null \
+	  || $(PY) -m tournament.setup
+
+setup: engine .venv/features
+
+test: setup .venv/tools
 	$(PY) -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-lint: setup
+lint: setup .venv/tools
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 
-setup: .venv/ready
-	@$(PY) -c "import pystk, pystk_data" 2>/dev/null || $(PY) -m tournament.setup
+wine: engine
+	tests/wine.sh
 
-# The engine needs only a few small packages, so it compiles while pip fetches torch.
-.venv/ready: setup.cfg
+$(PY):
 	@$(PYTHON) -c "import ensurepip" 2>/dev/null \
 	  || { [ $$(id -u) = 0 ] && apt-get update && apt-get install -y python3-venv; } \
 	  || { echo "Run this, then try again: sudo apt-get install -y python3-venv"; exit 1; }
-	@test -x .venv/bin/pip || $(PYTHON) -m venv .venv
-	$(PIP) filelock numpy pillow platformdirs pybind11==2.13.6 "setuptools>=70.1"
+	$(PYTHON) -m venv .venv
+
+# Someone who has told pip where to get packages keeps to that.
+wants_cpu_torch = [ -n "$(CPU_TORCH)" ] && [ "$$(uname -sm)" = "Linux x86_64" ] && ! command -v nvidia-smi >/dev/null \
+  && ! $(PY) -m pip config list | grep -q -e index -e find-links
+install_cpu_torch = echo "python: no NVIDIA GPU, so torch comes without CUDA; to have it: rm -r .venv; make CPU_TORCH="; \
+  $(PIP) --retries 1 --index-url $(CPU_TORCH) torch torchvision || echo "python: taking the usual torch instead"
+
+# Set-up needs only a few small packages, so it runs while pip fetches the rest, and it stops if that fails.
+.venv/basics: setup.cfg | $(PY)
+	@$(PY) -m pip --version >/dev/null 2>&1 || $(PY) -m ensurepip >/dev/null
+	$(PIP) filelock numpy "pillow>=10.4" platformdirs psutil pybind11==2.13.6 "setuptools>=70.1"
 	@echo "python: installing torch and the other packages, alongside the engine"
-	@$(PIP) --config-settings editable_mode=compat -e ".[selfplay,tune,play,gestures,ray,test]" & packages=$$!; \
-	  $(PY) -m tournament.setup || { kill $$packages; exit 1; }; \
-	  wait $$packages
+	@$(PY) -m tournament.setup & engine=$$!; trap "kill $$engine 2>/dev/null" EXIT; trap "exit 130" INT TERM; \
+	  if $(wants_cpu_torch); then $(install_cpu_torch); fi; \
+	  $(INSTALL) . && wait $$engine
+	@touch $@
+
+.venv/features: .venv/basics
+	$(INSTALL) ".[selfplay,tune,play,gestures,ray]"
+	@touch $@
+
+.venv/tools: .venv/features
+	$(INSTALL) ".[test]"
 	@touch $@
 
 include recipes.mk

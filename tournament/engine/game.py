@@ -20,6 +20,7 @@ from tournament.engine.states import Snapshot, take_snapshot
 
 GRAPHICS = ("fast", "lit", "hd")
 MAX_TEAM_SIZE = 7
+PUCK_START_Y = 1.0  # m: the course starts a match with the puck in the air
 _KART_Y = 0.3  # m: where the centre of a kart on the ice is
 
 
@@ -132,7 +133,7 @@ class Game:
     def mask(self, player: int) -> np.ndarray:
         return self._race.render_data[player].instance
 
-    def place_puck(self, point: complex, velocity: complex = 0, height: float = 1.0) -> None:
+    def place_puck(self, point: complex, velocity: complex = 0, height: float = PUCK_START_Y) -> None:
         self._world.set_ball_location((point.real, height, point.imag), (velocity.real, 0, velocity.imag))
 
     def place_kart(self, player: int, point: complex, heading: complex) -> None:

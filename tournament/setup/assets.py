@@ -20,6 +20,7 @@ from tournament.setup.variants import add_variants
 
 REMEDY = "Run `python -m tournament.setup --assets DIR` with the data folder of SuperTuxKart 1.4."
 _COPIED = ("gfx", "gui/icons", "karts", "models", "shaders", f"tracks/{TRACK}")
+PARTS = (*_COPIED, "textures", "ttf")  # the stock folders that are read
 _EMPTY = ("challenges", "grandprix", "gui/screens", "gui/dialogs", "library", "music", "skins", "textures/deprecated")
 # Named in the engine's code and in no data file.
 _ENGINE_TEXTURES = [
@@ -45,12 +46,12 @@ _KNOWN_LIGHTING = b"DecodeNormal(2. * texture(ntex, uv).xy - 1.)"
 def data_root(source: Path) -> Path:
     """The data folder at or just under `source`. Data that we could not use, or would draw wrongly, is refused."""
     for folder in (source, source / "data"):
-        if all((folder / part).is_dir() for part in (*_COPIED, "textures", "ttf")):
+        if all((folder / part).is_dir() for part in PARTS):
             sunlight = folder / "shaders" / "sunlight.frag"
             if not sunlight.exists() or _KNOWN_LIGHTING not in sunlight.read_bytes():
                 raise UserError(f"{folder} is from SuperTuxKart 1.5 or later, which would be lit wrongly. {REMEDY}")
             return folder
-    raise UserError(f"{source} is not SuperTuxKart's data: it needs {', '.join(_COPIED)}, textures and ttf. {REMEDY}")
+    raise UserError(f"{source} is not SuperTuxKart's data: it needs {', '.join(PARTS)}. {REMEDY}")
 
 
 def assemble(stock: Path, package: Path) -> None:

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import hashlib
-import os
+import platform
 import re
 import shutil
 import subprocess
 import sys
 import sysconfig
+from importlib.util import find_spec
 from pathlib import Path
 
-import pybind11
-
 from data.support.errors import UserError
-from tournament.setup.cache import cached, run
+from data.support.system import IS_LINUX, cores
+from tournament.setup.cache import cached, discard, run
 
 VERSION = "1.1.2"
-ENTRY = f"pystk-{VERSION}-{sysconfig.get_config_var('SOABI')}"
+ENTRY = f"pystk-{VERSION}-{sysconfig.get_config_var('EXT_SUFFIX').split('.')[1]}"  # it names the Python and the CPU
+_DOWNLOAD = f"download-{ENTRY}"
 REQUIREMENT = f"PySuperTuxKart=={VERSION}"
 SOURCE_SHA256 = "5cb95ef2a62f69fd95893a7a2eda032f4400faae6fd602d37ddcd36d0a1dfbde"
 PIP = [sys.executable, "-m", "pip"]
@@ -35,22 +36,51 @@ endforeach()
 
 
 def has_wheel() -> bool:
-    return sys.version_info < (3, 11)
+    """The published wheels stop at Python 3.10, and on Linux they are for x86-64 only."""
+    return sys.version_info[:2] == (3, 10) and (not IS_LINUX or platform.machine() == "x86_64")
+
+
+def check_possible() -> None:
+    if not has_wheel() and not IS_LINUX:
+        raise UserError(
+            "On Windows and macOS the engine needs Python 3.10. Make an environment with "
+            "`uv venv --python 3.10` or `conda create -n hockey python=3.10`, and install the kit there."
+        )
+    if find_spec("pip") is None:
+        raise UserError("Set-up fetches the engine with pip. Run `uv pip install pip`, then try again.")
+
+
+def download() -> Path:
+    """The published wheel if there is one, or else the published source."""
+
+    def fetch(output: Path, scratch: Path) -> None:
+        print(f"engine: downloading the {'wheel' if has_wheel() else 'source'}", flush=True)
+        kind = ["--only-binary=:all:"] if has_wheel() else ["--no-binary=:all:", "--no-build-isolation"]
+        # Its one dependency is a data package that downloads from a server which is often unreachable.
+        run([*PIP, "download", "--no-deps", *kind, REQUIREMENT], output, PIP_REMEDY)
+        for archive in output.glob("*.tar.gz"):
+            if hashlib.sha256(archive.read_bytes()).hexdigest() != SOURCE_SHA256:
+                raise UserError(f"{archive.name} is not the published source: its checksum differs. {PIP_REMEDY}")
+
+    return next(cached(_DOWNLOAD, fetch).iterdir())
 
 
 def engine_folder() -> Path:
     """The cache folder that holds `pystk` for this Python."""
-    return cached(ENTRY, _install_wheel if has_wheel() else _build)
+    folder = cached(ENTRY, _unpack_wheel if has_wheel() else _build)
+    discard(_DOWNLOAD)
+    return folder
 
 
-def _install_wheel(output: Path, scratch: Path) -> None:
-    print("engine: installing the wheel", flush=True)
-    # Its one dependency is a data package that downloads from a server which is often unreachable.
-    run([*PIP, "install", "--no-deps", "--only-binary=:all:", "--target", output, REQUIREMENT], scratch, PIP_REMEDY)
+def _unpack_wheel(output: Path, scratch: Path) -> None:
+    shutil.unpack_archive(download(), output, "zip")
 
 
 def _build(output: Path, scratch: Path) -> None:
-    source = _fetch_source(scratch)
+    import pybind11  # only a build needs it
+
+    run(["tar", "xf", download()], scratch, "Check the free disk space.")
+    source = scratch / f"PySuperTuxKart-{VERSION}"
     recipe = source / "CMakeLists.txt"
     text = recipe.read_text()
     # The bundled pybind11 predates Python 3.11.
@@ -74,18 +104,8 @@ def _build(output: Path, scratch: Path) -> None:
         shutil.move(module, output)
 
 
-def _fetch_source(scratch: Path) -> Path:
-    print("engine: downloading the source", flush=True)
-    run([*PIP, "download", "--no-deps", "--no-binary=:all:", "--no-build-isolation", REQUIREMENT], scratch, PIP_REMEDY)
-    archive = next(scratch.glob("*.tar.gz"))
-    if hashlib.sha256(archive.read_bytes()).hexdigest() != SOURCE_SHA256:
-        raise UserError(f"{archive.name} is not the published source: its checksum differs. {PIP_REMEDY}")
-    run(["tar", "xf", archive], scratch, "Check the free disk space.")
-    return scratch / f"PySuperTuxKart-{VERSION}"
-
-
 def _compile(scratch: Path) -> None:
-    command = ["cmake", "--build", "build", "--target", "pystk", "-j", str(len(os.sched_getaffinity(0)))]
+    command = ["cmake", "--build", "build", "--target", "pystk", "-j", str(cores())]
     lines: list[str] = []
     shown = -1
     with subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as build:

@@ -18,6 +18,16 @@ def cache_root() -> Path:
     return user_cache_path("stk-hockey", ensure_exists=True)
 
 
+def has(name: str) -> bool:
+    return (cache_root() / name).exists()
+
+
+def discard(name: str) -> None:
+    with FileLock(cache_root() / f"{name}.lock"):
+        if has(name):  # the rename takes it away whole
+            shutil.rmtree((cache_root() / name).rename(cache_root() / f"{name}.old.partial"))
+
+
 def cached(name: str, make: Callable[[Path, Path], None]) -> Path:
     """Return the entry `name`, first calling `make(output, scratch)` if it is missing."""
     entry = cache_root() / name

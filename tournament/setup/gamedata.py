@@ -12,7 +12,7 @@ from pathlib import Path
 from data.rink import TRACK
 from data.support.errors import UserError
 from tournament.setup.cache import cached
-from tournament.setup.links import link
+from tournament.setup.links import install_ray_hook, link
 
 REVISION = 5  # raise it when the assembled data changes, and every environment assembles it again
 _ENTRY_NAME = re.compile(r"data-(?P<revision>\d+)-(?P<origin>\w+)")
@@ -64,6 +64,7 @@ def up_to_date(installed: Path) -> Path:
 
     current = assembled(ours["origin"], older_data)
     if revision < REVISION:
-        with suppress(OSError):  # a read-only environment still plays on the new data
+        with suppress(OSError, UserError):  # a read-only environment still plays on the new data
+            install_ray_hook()
             link("pystk_data", current.parent)
     return current

@@ -1,4 +1,4 @@
-"""Make a module in the cache importable in this environment."""
+"""What set-up adds to this Python environment. Python runs the `import` line of each .pth file as it starts."""
 
 from __future__ import annotations
 
@@ -19,8 +19,19 @@ _FINDER = (
 
 def link(module: str, folder: Path) -> None:
     """`module` then comes from `folder`, ahead of any broken or unrelated one of that name."""
+    _install(f"stk_hockey_{module}.pth", _FINDER.format(module=module, folder=str(folder)).encode())
+
+
+def install_ray_hook() -> None:
+    """It does nothing until Ray is imported, so it is installed whether or not Ray is there yet."""
+    _install("stk_hockey_ray.py", Path(__file__).with_name("ray_hook.py").read_bytes())
+    _install("stk_hockey_ray.pth", b"import stk_hockey_ray; stk_hockey_ray.install()\n")
+
+
+def _install(name: str, content: bytes) -> None:
     packages = Path(sysconfig.get_path("purelib"))
     if site.ENABLE_USER_SITE and not os.access(packages, os.W_OK):
         packages = Path(site.getusersitepackages())
-    with atomic_write(packages / f"stk_hockey_{module}.pth") as file:
-        file.write(_FINDER.format(module=module, folder=str(folder)).encode())
+    if not (packages / name).exists() or (packages / name).read_bytes() != content:
+        with atomic_write(packages / name) as file:
+            file.write(content)

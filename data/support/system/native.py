@@ -1,10 +1,12 @@
-"""The system's own libraries that the game engine uses: OpenGL, and the C library."""
+"""What the game engine needs from the system: OpenGL, the C library, and the places where the game is installed."""
 
 from __future__ import annotations
 
 import ctypes
 import os
 from functools import cache
+from glob import glob
+from pathlib import Path
 from typing import NamedTuple
 
 from data.support.errors import UserError
@@ -13,11 +15,27 @@ from data.support.system.platform import IS_LINUX, IS_MACOS, IS_WINDOWS
 _REMEDY = "Run `sudo apt-get install libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri`."
 _EGL_EXTENSIONS = 0x3055
 _MOST_EGL_DEVICES = 64
+_GAME_FOLDERS = (
+    "/usr/share/games/supertuxkart/data",
+    "/usr/share/supertuxkart/data",
+    "/usr/local/share/supertuxkart/data",
+    "/var/lib/flatpak/app/net.supertuxkart.SuperTuxKart/current/active/files/share/supertuxkart/data",
+    "/Applications/[Ss]uper[Tt]ux[Kk]art*.app/Contents/Resources/data",
+    "~/Applications/[Ss]uper[Tt]ux[Kk]art*.app/Contents/Resources/data",
+    "$ProgramFiles/SuperTuxKart*/data",
+    "~/Downloads/SuperTuxKart-1.4*/data",
+)
 
 
 class Region(NamedTuple):
     address: int
     size: int  # bytes
+
+
+def installed_game_folders() -> list[Path]:
+    """The data folders of the copies of SuperTuxKart that are in their usual places, on any system."""
+    patterns = (os.path.expandvars(os.path.expanduser(pattern)) for pattern in _GAME_FOLDERS)
+    return [Path(folder) for pattern in patterns for folder in sorted(glob(pattern))]
 
 
 def c_library() -> ctypes.CDLL:
