@@ -1,6 +1,7 @@
 """What plays is what was named, it plays the same each time, and a saved result knows when it is out of date."""
 
 import errno
+import gzip
 import json
 import os
 import random
@@ -171,7 +172,9 @@ return [{'steer': at_import * random.random(), 'acceleration': np.random.rand() 
 
 FINISHING = """
 import atexit, subprocess
-log = open('bot.log', 'w')
+import gzip
+log, packed = open('bot.log', 'w'), gzip.open('bot.gz', 'wt')
+packed.write('whole')
 atexit.register(lambda: time.sleep(0.2) or open('goodbye', 'w'))
 helper = subprocess.Popen(['sleep', '600'])
 """
@@ -190,6 +193,7 @@ def test_a_team_gets_to_finish_writing(tmp_path, forked, then, status):
     bot = write_agent(tmp_path / "bot", f"log.write('step')\n{then}", top=FINISHING)
     assert Played(bot, forked, act_timeout=0.3).result.status == status
     assert (tmp_path / "bot.log").read_text().startswith("step") and (tmp_path / "goodbye").exists()
+    assert gzip.decompress((tmp_path / "bot.gz").read_bytes()) == b"whole"
     wait_until_empty(tmp_path)
 
 

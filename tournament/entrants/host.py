@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import importlib
 import json
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from data.support import system
-from tournament.course.replies import take_actions, take_kart_names, what_the_course_would_do
+from tournament.course.replies import Refusal, take_actions, take_kart_names, what_the_course_would_do
 from tournament.engine.states import Snapshot
 from tournament.entrants.actions import InvalidReply, read_actions, read_kart_names
 from tournament.entrants.hosting import devices, packages
@@ -44,6 +45,7 @@ class Host:
         plan = Plan(Path(folder) if folder else None, *rest_of_plan)
         self._clock, self._seeds, self._watcher = system.own_clock(), Seeds(seed), Watcher(plan.folder)
         self._notices: Notices = {}
+        warnings.filterwarnings("ignore", module=take_actions.__module__)  # torch's, about how we read a tensor
         self._is_judged = not plan.shipped_class
         with self._running_its_code():
             self._team = self.make_team(plan)
@@ -72,6 +74,11 @@ class Host:
         return names
 
     def read_actions(self, reply: Any, notices: Notices) -> list[tuple[Any, ...]]:
+        with suppress(Refusal):  # nearly every reply is one that the course takes as it is
+            objections: Notices = {}
+            controls = take_actions(reply, self._karts, objections)
+            if not objections:
+                return controls
         controls = read_actions(reply, self._karts, notices)
         if self._is_judged:
             for topic, sentence in what_the_course_would_do(take_actions, reply, self._karts).items():

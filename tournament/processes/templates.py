@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import importlib
+import io
 import os
 import socket
 import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NoReturn
 
 from data.support.errors import MachineFault
 from tournament.processes.channel import Channel
@@ -91,10 +93,10 @@ def run_template(connection: socket.socket) -> None:
                 os.close(descriptor)
         else:
             connection.close()
-            return _become_copy(*request, *descriptors)
+            _become_copy(*request, *descriptors)
 
 
-def _become_copy(folder: str, environment: dict[str, str] | None, calls: int, lifeline: int, stderr: int) -> None:
+def _become_copy(folder: str, environment: dict[str, str] | None, calls: int, lifeline: int, stderr: int) -> NoReturn:
     os.setsid()
     os.chdir(folder)
     os.environ.update(environment or {})
@@ -102,4 +104,27 @@ def _become_copy(folder: str, environment: dict[str, str] | None, calls: int, li
     os.close(stderr)
     for descriptor in (calls, lifeline):
         os.set_inheritable(descriptor, False)
+    inherited_modules = set(sys.modules)
     serve(socket.socket(fileno=calls), socket.socket(fileno=lifeline))
+    _finish(inherited_modules)
+
+
+def _finish(inherited_modules: set[str]) -> NoReturn:
+    """End as Python does, but leave the template's modules standing. Taking torch apart costs a third of a second."""
+    try:
+        threading._shutdown()  # type: ignore[attr-defined]
+        atexit._run_exitfuncs()
+        _on_open_files("flush")
+        for name in sys.modules.keys() - inherited_modules:
+            del sys.modules[name]
+        gc.collect()
+        _on_open_files("close")
+    finally:
+        os._exit(0)
+
+
+def _on_open_files(method: str) -> None:
+    """The newest first, because it may write through an older one. The template's objects are frozen, so unlisted."""
+    for file in reversed([each for each in gc.get_objects() if issubclass(type(each), io.IOBase)]):
+        with suppress(Exception):
+            getattr(file, method)()
