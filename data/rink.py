@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from data.support.arrays import Array, library_of, like
+
 TRACK = "icy_soccer_field"  # the engine's name for the rink
 STEP_SECONDS = 0.1
 PAUSE_STEPS = 30  # after a goal, while the karts are frozen and the puck is hidden
@@ -13,6 +15,7 @@ GOAL_HEIGHT = 8.0
 GOAL_BACK_Z = 79.3
 PUCK_RADIUS = 0.895
 PUCK_HEIGHT = 0.72
+PUCK_FRICTION = 2.45  # m/s² by which a free puck slows
 PUCK_REST_Y = 0.37  # height of a resting puck's centre
 
 # The course's layout. Set-up writes it into the game data.
@@ -29,15 +32,17 @@ CORNER = np.array([45.99 + 40.41j, 39.99 + 52.31j, 33.99 + 58.24j, 21.98 + 64.35
 _EDGES = np.array([CORNER[0].real, *CORNER, 1j * CORNER[-1].imag])
 WALL_NORMALS = -1j * np.diff(_EDGES) / abs(np.diff(_EDGES))  # pointing out of the rink
 WALL_OFFSETS = (_EDGES[:-1] * WALL_NORMALS.conj()).real.copy()
+_WALLS = WALL_OFFSETS, WALL_NORMALS.real.copy(), WALL_NORMALS.imag.copy()
 
 
-def nearest_wall(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def nearest_wall(points: Array) -> tuple[Array, Array]:
     """Each point's distance to the boards (negative outside them) and their outward normal there."""
-    gaps = (
-        WALL_OFFSETS - abs(points.real)[..., None] * WALL_NORMALS.real - abs(points.imag)[..., None] * WALL_NORMALS.imag
-    )
-    normal = WALL_NORMALS[gaps.argmin(-1)]
-    return gaps.min(-1), np.copysign(normal.real, points.real) + 1j * np.copysign(normal.imag, points.imag)
+    xp = library_of(points)
+    offsets, normals_x, normals_z = (like(column, points) for column in _WALLS)
+    x, z = points.real, points.imag
+    gaps = offsets - abs(x)[..., None] * normals_x - abs(z)[..., None] * normals_z
+    wall = gaps.argmin(-1)
+    return xp.amin(gaps, -1), xp.copysign(normals_x[wall], x) + 1j * xp.copysign(normals_z[wall], z)
 
 
 def inside(points: np.ndarray, margin: float) -> np.ndarray:

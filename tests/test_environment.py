@@ -9,7 +9,7 @@ import torch
 from conftest import ENVIRONMENT, ROOT
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
-from agents.driver.moves import MOVES
+from agents.driver.moves import BASIC_MOVES
 from agents.driver.policy import Policy, save_policy
 from data.recordings import read_recording
 from tournament.environment.hockey import HockeyEnv
@@ -36,14 +36,14 @@ def returns(env, choose, episodes):
 
 
 def test_the_shipped_driver_scores_in_the_empty_goal_drill():
-    policy = Policy(ROOT / "agents/teams/state_agent.npz")
+    policy = Policy(ROOT / "agents/teams/release_0_1.state.npz")
     with closing(HockeyEnv(drill="empty_goal", max_steps=150)) as env:
         assert returns(env, lambda seen: policy(seen).argmax(), 4) == [1] * 4
 
 
 def test_an_undefended_shot_is_a_goal_against():
     with closing(HockeyEnv(drill="defend", team_size=1, max_steps=60)) as env:
-        assert returns(env, lambda _: MOVES.index({"brake": True, "steer": 0.0}), 3) == [-1] * 3
+        assert returns(env, lambda _: BASIC_MOVES.index("back"), 3) == [-1] * 3
 
 
 def test_mistakes_are_named():
@@ -77,7 +77,7 @@ def test_the_documented_team_drives_with_any_function(cli, tmp_path):
     (tmp_path / "my_team").mkdir()
     (tmp_path / "my_team/__init__.py").write_text(code)
     network = torch.nn.Sequential(torch.nn.LayerNorm(80), torch.nn.Linear(80, 14)).requires_grad_(False)
-    network[1].bias[MOVES.index({"brake": True, "steer": 0.0})] = 100
+    network[1].bias[BASIC_MOVES.index("back")] = 100
     torch.save(network.state_dict(), tmp_path / "my_team/weights.pt")
     cli("tournament.bundle", "my_team", "-o", "mine.zip")
     assert "forfeits" not in cli("tournament.runner", "mine.zip", "AI", "-f", 5, "-s", "match.pkl").stderr

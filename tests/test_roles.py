@@ -3,9 +3,9 @@ import pytest
 from agents.roles.chaser import CHASER
 from agents.roles.learned import LEARNED
 from agents.roles.machine import ANY, Machine, Situation
+from agents.roles.senses import sense
 from agents.roles.spotter import SPOTTER
-from agents.roles.squad import Squad
-from agents.world import read_karts, side_sign
+from agents.world import read_condition, read_karts, side_sign
 from data import rink
 from tournament.engine.game import Controls, Game, Player
 
@@ -62,14 +62,14 @@ def test_the_cases_cover_every_transition(name):
 
 
 @pytest.mark.parametrize("team", [0, 1])
-def test_a_squad_notices_a_goal_and_the_restart_from_its_karts_alone(team):
-    squad, events = Squad([LEARNED] * 2), []
+def test_a_team_notices_a_goal_and_the_restart_from_its_karts_alone(team):
+    senses, events = None, []
     with Game([Player("wilber")] * 4) as game:
         for step in range(70):
             snapshot = game.snapshot()
             states = snapshot.team_state(team)
-            squad.observe(states, read_karts(states, side_sign(team)))
-            events.append((sum(snapshot.score), squad.pinned, squad.restarted))
+            senses = sense(read_karts(states, side_sign(team)), read_condition(states), senses, [{}] * 2)
+            events.append((sum(snapshot.score), senses.pinned, senses.restarted))
             if step == 10:  # red's first kart pushes it in
                 game.place_kart(0, 57j, 1j)
                 game.place_puck(60j, height=rink.PUCK_REST_Y)

@@ -1,55 +1,92 @@
-"""The driver's short memory, for a batch of teams: who chases, and what its drifts are doing."""
+"""From a scene to a network's inputs, and from its choice to the controls. Play and every trainer go through here."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
 import numpy as np
 
-from agents.driver.features import features
-from agents.driver.moves import DRIFT_SIDE, MIRRORED
-from agents.world import GOAL, Karts, Puck, unit
+from agents.driver.features import BASIC_INPUTS, INPUTS, Detail
+from agents.driver.memory import Memory, after_acting, after_seeing
+from agents.driver.moves import BASIC_MOVES, MOVES, controls_of
+from agents.driver.view import View
+from agents.world import CONTROLS, FIRE, STEER, Scene
+from data.support.arrays import Array, like, unpair
 
-_INCUMBENT_BONUS = 0.3  # s, so that the roles do not flicker
-_DRIFT_SPEED = 10.0  # m/s
-_UNWIND_STEPS, _STEPS_FOR_BOOST, _BOOST_STEPS = 7, 11, 40
-
-
-def seconds_to_get_behind(karts: Karts, puck: Puck) -> np.ndarray:
-    ahead = puck.position + 0.5 * puck.velocity
-    route = (ahead - 4 * unit(GOAL - ahead))[:, None] - karts.position
-    return abs(route) / 18 + 0.45 * abs(np.angle(route * karts.heading.conj()))
+_STEERING, _TRIGGER = np.eye(len(CONTROLS))[[STEER, FIRE]]
 
 
+class Observation(NamedTuple):
+    inputs: Array  # (matches, karts, Driver.input_size)
+    mirrored: Array  # (matches, karts)
+    scene: Scene
+    memory: Memory
+
+
+class Choice(NamedTuple):
+    """Each field has the shape (matches, karts)."""
+
+    move: Array  # its place among the driver's moves
+    fire: Array
+
+
+class Decision(NamedTuple):
+    controls: Array  # (matches, karts, CONTROLS)
+    memory: Memory  # for the next step's `observe`
+
+
+@dataclass(frozen=True)
 class Driver:
-    """Call `observe`, choose an output for each kart, then call `commit`."""
+    """A selection from the tables of inputs and moves. Its network has an output for each move, then one to fire."""
 
-    def __init__(self, matches: int, karts: int) -> None:
-        self.is_chaser = np.zeros((matches, karts), bool)
-        self._heading = np.zeros((matches, karts), complex)
-        # In steps. The first two are negative to the left.
-        self._drift, self._unwind, self._boost = np.zeros((3, matches, karts))
+    inputs: tuple[str, ...] = BASIC_INPUTS
+    moves: tuple[str, ...] = BASIC_MOVES
+    fires: bool = False
 
-    def reset(self, matches: np.ndarray | slice) -> None:
-        for memory in (self.is_chaser, self._heading, self._drift, self._unwind, self._boost):
-            memory[matches] = 0
+    @property
+    def input_size(self) -> int:
+        return 2 * len(self.inputs)
 
-    def observe(self, own: Karts, opponents: Karts, puck: Puck) -> np.ndarray:
-        seconds = seconds_to_get_behind(own, puck) - _INCUMBENT_BONUS * self.is_chaser
-        self.is_chaser = np.arange(seconds.shape[1]) == seconds.argmin(1)[:, None]
-        turn = (own.heading * self._heading.conj()).imag
-        self._heading = own.heading.copy()
-        self._can_drift = (own.velocity * own.heading.conj()).real > _DRIFT_SPEED
-        self._drift *= self._can_drift
-        turning = (turn, self._drift, self._unwind, self._boost)
-        inputs, self._mirrored = features(own, opponents, puck, self.is_chaser, turning)
-        return inputs
+    @property
+    def output_size(self) -> int:
+        return len(self.moves) + self.fires
 
-    def commit(self, outputs: np.ndarray) -> np.ndarray:
-        """The moves that the network's outputs stand for."""
-        moves = np.where(self._mirrored, MIRRORED[outputs], outputs)
-        side, was = DRIFT_SIDE[moves] * self._can_drift, self._drift
-        released = np.where(side == 0, was, 0)
-        self._drift = np.where(was == 0, side * (self._unwind == 0), (was + np.sign(was)) * (side != 0))
-        self._unwind += np.minimum(np.maximum(released, -_UNWIND_STEPS), _UNWIND_STEPS)
-        self._unwind -= np.sign(self._unwind)
-        self._boost = np.where(abs(released) >= _STEPS_FOR_BOOST, _BOOST_STEPS, np.maximum(self._boost - 1, 0))
-        return moves
+    def columns(self, detail: Detail = Detail.RELATIVE, opponents: bool = True) -> np.ndarray:
+        """Which of the network's inputs are within that level of detail, and can be had with or without opponents."""
+        rows = [INPUTS[name] for name in self.inputs]
+        return np.repeat([row.detail <= detail and (opponents or not row.needs_opponents) for row in rows], 2)
+
+    @cached_property
+    def _scales(self) -> np.ndarray:
+        """For each column: as it is, and in the mirror."""
+        rows = [INPUTS[name] for name in self.inputs]
+        plain = np.repeat([row.scale for row in rows], 2)
+        return np.array([plain, plain * np.ravel([(1, -1 if row.is_sided else 1) for row in rows])], np.float32)
+
+    @cached_property
+    def _controls(self) -> np.ndarray:
+        return controls_of(self.moves)
+
+    def observe(self, scene: Scene, memory: Memory | None) -> Observation:
+        """`memory` comes from the last step's decision, and is None at first."""
+        memory = after_seeing(memory or Memory.blank(scene.own), scene)
+        view = View(scene, memory)
+        mirrored = view.position.real < 0
+        values = unpair([INPUTS[name].value(view) for name in self.inputs], view.position)
+        return Observation(values * like(self._scales, values)[mirrored * 1], mirrored, scene, memory)
+
+    def best(self, outputs: Array) -> Choice:
+        move = outputs[..., : len(self.moves)].argmax(-1)
+        return Choice(move, outputs[..., -1] > 0 if self.fires else move < 0)
+
+    def decide(self, observation: Observation, choice: Choice) -> Decision:
+        controls = like(self._controls, choice.move)[choice.move]
+        controls = controls * (1 - 2 * like(_STEERING, controls) * observation.mirrored[..., None])
+        controls = controls + like(_TRIGGER, controls) * choice.fire[..., None]
+        return Decision(controls, after_acting(observation.memory, observation.scene.own, controls))
+
+
+# A basic driver leaves firing, rescues and the wait at a kick-off to the roles' rules. A full one learns them.
+DRIVERS = {"basic": Driver(), "full": Driver(tuple(INPUTS), tuple(MOVES), fires=True)}

@@ -1,78 +1,148 @@
-"""What the driver's network sees. The rink is mirrored so that the kart is always in its right half."""
+"""The table of inputs that a driver's network can be given. To add one, add a row at the end.
+
+An input is two numbers, written as one complex number. While a kart is in the left half of the rink, the network is
+shown the mirror image, so that it has to learn only one half. Mirroring changes the sign of the second number.
+"""
 
 from __future__ import annotations
 
-import numpy as np
+from collections.abc import Callable
+from enum import IntEnum
+from functools import partial
+from typing import NamedTuple
 
-from agents.world import GOAL, Karts, Puck, unit
-from data import rink
+from agents.driver.memory import BOOST_DRIFT_STEPS
+from agents.driver.view import View
+from agents.world import AIRBORNE_Y, BOWLING_BALL, CAKE, FLIPPED_TILT, GOAL, NO_ITEM, SWATTER, Condition
+from data.support.arrays import Array
 
-# Each column's kind: 0 a position or heading, 1 a velocity, 2 relative to the kart, the puck or the goal.
-_OWN_KINDS = [0, 0, 0, 1, 1] + [2] * 10
-_OTHER_KINDS = [0, 0, 1, 2, 2, 2]
-_KINDS = np.repeat(_OWN_KINDS + np.repeat(_OTHER_KINDS, 3).tolist() + [1] * 3 + [2] * 4, 2)
-SIZE = len(_KINDS)
-OBSERVATIONS = {"poor": _KINDS == 0, "absolute": _KINDS <= 1, "relative": _KINDS <= 2}
-OPPONENT_COLUMNS = np.repeat([False] * len(_OWN_KINDS) + [False, True, True] * len(_OTHER_KINDS) + [False] * 7, 2)
-ABSENT_MATE = -70j  # a kart with no team-mate imagines one parked in its goal
-
-
-def _squash(offset: np.ndarray, scale: float) -> np.ndarray:
-    """Fine detail nearby, and only the direction far away."""
-    return offset * (1.5 / (abs(offset) + scale))
+# Each scale brings typical values to about 1.
+PER_RINK, PER_REACH = 0.025, 0.04  # 1/m: for places on the rink, and for the way to the puck
+PER_SPEED, PER_OTHERS_SPEED, PER_CLOSING_SPEED = 0.07, 0.05, 0.04  # s/m
+_INTERCEPT_SPEED, _LONGEST_INTERCEPT = 20.0, 1.5  # m/s, and s
+_LONGEST_STILL_STEPS = 30
 
 
-def _others(own: Karts, opponents: Karts, puck: np.ndarray) -> np.ndarray:
-    """For each kart, a team-mate and two opponents, those nearest the puck: (field, other, match, kart)."""
-    matches, count = own.position.shape
-    others = np.empty((3, 3, matches, count), np.complex64)
-    rows = np.arange(matches)[:, None]
-    if count == 1:
-        others[:, 0] = np.reshape([ABSENT_MATE, 1j, 0], (3, 1, 1))
-    else:
-        order = abs(own.position - puck).argsort(-1)
-        mate = np.where(np.arange(count) == order[:, :1], order[:, 1:2], order[:, :1])
-        others[:, 0] = np.array(own)[:, rows, mate]
-    nearest = abs(opponents.position - puck).argsort(-1)[:, [0, min(1, opponents.position.shape[1] - 1)]]
-    others[:, 1:] = np.array(opponents)[:, rows, nearest].transpose(0, 2, 1)[..., None]
-    return others
+class Detail(IntEnum):
+    """`selfplay --observation` gives the network the inputs up to one of these levels."""
+
+    POOR = 0  # positions and headings
+    ABSOLUTE = 1  # velocities
+    RELATIVE = 2  # offsets from the kart, the puck and the goal, and all the rest
 
 
-def features(
-    own: Karts, opponents: Karts, puck: Puck, is_chaser: np.ndarray, turning: tuple[np.ndarray, ...]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Inputs of shape (matches, karts, SIZE), and which karts were mirrored. `turning` is from `Driver`."""
-    position, heading, velocity = (field.astype(np.complex64) for field in own)
-    at, motion = puck.position[:, None].astype(np.complex64), puck.velocity[:, None].astype(np.complex64)
-    to_kart = heading.conj()  # these two turn a vector into the kart's frame, and into the frame of a shot at goal
-    to_shot = unit(GOAL - at).conj()
-    offset = (at - position) * to_kart
-    gaps, normals = rink.nearest_wall(np.concatenate([position, at], -1))
-    walls = normals * np.exp(-np.maximum(gaps, 0) / 5)
-    out = np.empty((SIZE // 2, *position.shape), np.complex64)
-    # Rink vectors are stored as z + ix, so that mirroring negates the imaginary part, as it does in the other frames.
-    out[0], out[1], out[2] = position * -0.025j, heading * -1j, at * -0.025j
-    out[3], out[4] = velocity * to_kart * 0.07, motion * -0.07j
-    out[5], out[6] = offset * 0.04, _squash(offset, 3)
-    out[7] = (motion - velocity) * to_kart * 0.07
-    out[8] = _squash(offset + motion * to_kart * np.minimum(abs(offset) / 20, 1.5), 5)
-    out[9], out[10] = to_shot.conj() * to_kart, _squash((GOAL - at) * -1j, 15)
-    out[11], out[12] = _squash((at - position) * to_shot, 3), motion * to_shot * 0.07
-    out[13], out[14] = walls[:, :-1] * to_kart * 2, walls[:, -1:] * -2j
-    where, facing, moving = _others(own, opponents, at)
-    out[15:18], out[18:21], out[21:24] = where * -0.025j, facing * -1j, moving * -0.05j
-    out[24:27] = _squash((where - position) * to_kart, 6)
-    out[27:30] = (moving - velocity) * to_kart * 0.04
-    out[30:33] = _squash((where - at) * to_shot, 8)
-    turn, drift, unwind, boost = turning
-    out[33], out[34], out[35] = (
-        boost / 20 + 8j * turn,
-        np.minimum(abs(drift), 11) / 8 + 1j * np.sign(drift),
-        0.25j * unwind,
-    )
-    out[36], out[37] = is_chaser, np.log1p(abs(offset)) - 2.5
-    doubts = np.log1p(puck.spread) / 2, np.log1p(puck.unseen) / 3, puck.lost
-    mirrored = position.real < 0
-    out[:38].imag *= 1 - 2 * mirrored.astype(np.float32)
-    out[38], out[39] = (doubts[0] + 1j * doubts[1])[:, None], doubts[2][:, None]
-    return np.ascontiguousarray(out.transpose(1, 2, 0)).view(np.float32), mirrored
+class Input(NamedTuple):
+    meaning: str
+    value: Callable[[View], Array]
+    scale: float = 1.0
+    detail: Detail = Detail.RELATIVE
+    is_sided: bool = True  # False if the second number has no left and right
+    needs_opponents: bool = False  # an image agent cannot have it
+
+
+def _on_rink(vector: Array) -> Array:
+    """As z - ix, so that the second number is the one that mirroring changes."""
+    return vector * -1j
+
+
+def _squash(offset: Array, metres: float) -> Array:
+    """Fine detail within about that distance, and only the direction far beyond it."""
+    return offset * (1.5 / (abs(offset) + metres))
+
+
+def _intercept(view: View) -> Array:
+    seconds = (view.puck_distance / _INTERCEPT_SPEED).clip(0, _LONGEST_INTERCEPT)
+    return _squash(view.puck_offset + view.puck_velocity * view.to_kart * seconds, 5)
+
+
+def _drift(view: View) -> Array:
+    steps = view.memory.drift_steps
+    return abs(steps).clip(0, BOOST_DRIFT_STEPS) / 8 + 1j * view.xp.sign(steps)
+
+
+def _doubt(view: View) -> Array:
+    puck, log1p = view.scene.puck, view.xp.log1p
+    return (log1p(puck.spread) / 2 + 1j * (log1p(puck.unseen) / 3))[:, None]
+
+
+def _trouble(condition: Condition) -> Array:
+    return (condition.height > AIRBORNE_Y) + 1j * (condition.tilt > FLIPPED_TILT)
+
+
+def _missiles(condition: Condition) -> Array:
+    return (condition.item == CAKE) + 1j * (condition.item == BOWLING_BALL)
+
+
+_OTHERS = ("mate", "opponent", "second opponent")
+
+
+def _of_others(
+    name: str,
+    meaning: str,
+    value: Callable[[View], Array],
+    scale: float = 1.0,
+    detail: Detail = Detail.RELATIVE,
+    is_sided: bool = True,
+) -> dict[str, Input]:
+    """The same input three times: for the team-mate and for the two opponents nearest the puck."""
+
+    def of(other: int, view: View) -> Array:
+        if name not in view.shared:
+            view.shared[name] = value(view)
+        return view.shared[name][other]
+
+    return {
+        f"{who}'s {name}": Input(meaning, partial(of, other), scale, detail, is_sided, needs_opponents=who != "mate")
+        for other, who in enumerate(_OTHERS)
+    }
+
+
+# fmt: off
+INPUTS: dict[str, Input] = {
+    "position": Input("Where the kart is", lambda v: _on_rink(v.position), PER_RINK, Detail.POOR),
+    "heading": Input("Which way it faces", lambda v: _on_rink(v.heading), 1, Detail.POOR),
+    "puck position": Input("Where the puck is", lambda v: _on_rink(v.puck), PER_RINK, Detail.POOR),
+    "velocity": Input("Forwards, and sliding sideways", lambda v: v.velocity * v.to_kart, PER_SPEED, Detail.ABSOLUTE),
+    "puck velocity": Input("Over the rink", lambda v: _on_rink(v.puck_velocity), PER_SPEED, Detail.ABSOLUTE),
+    "puck offset": Input("From the kart to the puck", lambda v: v.puck_offset, PER_REACH),
+    "near puck offset": Input("The same, in detail nearby", lambda v: _squash(v.puck_offset, 3)),
+    "closing velocity": Input(
+        "The puck's, as the kart sees it", lambda v: (v.puck_velocity - v.velocity) * v.to_kart, PER_SPEED),
+    "intercept": Input("To where the puck will be when the kart gets there", _intercept),
+    "shot direction": Input("From the puck to the goal, as the kart sees it", lambda v: v.to_shot.conj() * v.to_kart),
+    "shot": Input("From the puck to the goal", lambda v: _squash(_on_rink(GOAL - v.puck), 15)),
+    "approach": Input("How the kart is lined up for it", lambda v: _squash((v.puck - v.position) * v.to_shot, 3)),
+    "shot velocity": Input("The puck's, towards the goal and across", lambda v: v.puck_velocity * v.to_shot, PER_SPEED),
+    "wall": Input("The boards near the kart", lambda v: v.walls[:, :-1] * v.to_kart, 2),
+    "puck's wall": Input("The boards near the puck", lambda v: _on_rink(v.walls[:, -1:]), 2),
+    **_of_others("position", "Where it is", lambda v: _on_rink(v.others.position), PER_RINK, Detail.POOR),
+    **_of_others("heading", "Which way it faces", lambda v: _on_rink(v.others.heading), 1, Detail.POOR),
+    **_of_others("velocity", "Over it", lambda v: _on_rink(v.others.velocity), PER_OTHERS_SPEED, Detail.ABSOLUTE),
+    **_of_others("offset", "From the kart", lambda v: _squash((v.others.position - v.position) * v.to_kart, 6)),
+    **_of_others(
+        "closing velocity", "As the kart sees it", lambda v: (v.others.velocity - v.velocity) * v.to_kart,
+        PER_CLOSING_SPEED),
+    **_of_others("block", "Along our shot", lambda v: _squash((v.others.position - v.puck) * v.to_shot, 8)),
+    "boost and turn": Input(
+        "The boost that is left, and the last step's turn", lambda v: v.memory.boost_steps / 20 + 8j * v.memory.turn,
+        1, Detail.ABSOLUTE),
+    "drift": Input("How long it has drifted, and to which side", _drift, 1, Detail.ABSOLUTE),
+    "unwind": Input("The swing left after a drift", lambda v: 1j * v.memory.unwind_steps, 0.25, Detail.ABSOLUTE),
+    "role": Input("Whether this kart is the Chaser", lambda v: v.memory.is_chaser + 0j),
+    "puck distance": Input("On a logarithmic scale", lambda v: v.xp.log1p(v.puck_distance) - 2.5 + 0j),
+    "doubt": Input("How vague the puck's position is, and how long it has gone unseen", _doubt, is_sided=False),
+    "lost": Input("Whether the puck is lost", lambda v: v.scene.puck.lost[:, None] + 0j, is_sided=False),
+    "side": Input("Red or blue, and whether this is the mirror image", lambda v: v.scene.sign[:, None] + 1j, 0.5),
+    "stuck and steer": Input(
+        "How long it has stood still, and how it last steered",
+        lambda v: v.memory.still_steps.clip(0, _LONGEST_STILL_STEPS) / 15 + 1j * v.memory.steer),
+    "trouble": Input("Whether it is in the air, or on its side", lambda v: _trouble(v.condition), 2, is_sided=False),
+    "missiles": Input("If it holds a cake, or a bowling ball", lambda v: _missiles(v.condition), 2, is_sided=False),
+    "other items": Input(
+        "Whether it holds a swatter, or anything at all",
+        lambda v: (v.condition.item == SWATTER) + 1j * (v.condition.item != NO_ITEM), is_sided=False),
+    **_of_others("trouble", "In the air, or flipped", lambda v: _trouble(v.others_condition), is_sided=False),
+    **_of_others("missiles", "A cake, or a bowling ball", lambda v: _missiles(v.others_condition), is_sided=False),
+}
+# fmt: on
+BASIC_INPUTS = tuple(INPUTS)[:40]  # what a policy file uses if it names none

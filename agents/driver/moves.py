@@ -1,22 +1,35 @@
-"""The driver's discrete moves."""
+"""The table of moves that a driver can choose from."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from agents.world import Action
+from agents.world import CONTROLS, Action
 
-# The engine's response to a steering command is about its square, so these steps are finer than they look.
-MOVES: tuple[Action, ...] = (
-    *({"acceleration": 1.0, "steer": steer} for steer in (-1.0, -0.7, -0.4, 0.0, 0.4, 0.7, 1.0)),
-    *({"brake": True, "steer": steer} for steer in (-1.0, -0.6, 0.0, 0.6, 1.0)),
-    *({"acceleration": 1.0, "steer": steer, "drift": True} for steer in (-1.0, 1.0)),
-)
-MIRRORED = np.array([MOVES.index({**move, "steer": -move["steer"]}) for move in MOVES])
-DRIFT_SIDE = np.array([move["steer"] * move.get("drift", False) for move in MOVES])
-_STEER = np.array([move["steer"] for move in MOVES])
-_BRAKE = np.array([move.get("brake", False) for move in MOVES])
+# Steering is positive to the right. The engine responds to about its square, so the steps are finer than they look.
+MOVES: dict[str, Action] = {
+    "full left": {"acceleration": 1.0, "steer": -1.0},
+    "left": {"acceleration": 1.0, "steer": -0.7},
+    "slight left": {"acceleration": 1.0, "steer": -0.4},
+    "straight": {"acceleration": 1.0, "steer": 0.0},
+    "slight right": {"acceleration": 1.0, "steer": 0.4},
+    "right": {"acceleration": 1.0, "steer": 0.7},
+    "full right": {"acceleration": 1.0, "steer": 1.0},
+    "back, full left": {"brake": True, "steer": -1.0},
+    "back, left": {"brake": True, "steer": -0.6},
+    "back": {"brake": True, "steer": 0.0},
+    "back, right": {"brake": True, "steer": 0.6},
+    "back, full right": {"brake": True, "steer": 1.0},
+    "drift left": {"acceleration": 1.0, "steer": -1.0, "drift": True},
+    "drift right": {"acceleration": 1.0, "steer": 1.0, "drift": True},
+    # A new move goes at the end, so that a trained network can be given it and keep what it knows.
+    "rescue": {"rescue": True},
+}
+BASIC_MOVES = tuple(MOVES)[:14]  # what a policy file uses if it names none
 
 
-def nearest_move(steer: np.ndarray, brake: np.ndarray) -> np.ndarray:
-    return (abs(steer[..., None] - _STEER) + 9 * (brake[..., None] != _BRAKE)).argmin(-1)
+def controls_of(moves: Sequence[str]) -> np.ndarray:
+    """A row of controls for each of the named moves."""
+    return np.array([[MOVES[move].get(control, 0) for control in CONTROLS] for move in moves], float)

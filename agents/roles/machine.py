@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from agents.world import Action
+from agents.world import Action, Puck
 
 ANY = "*"
 
 
-@dataclass
-class Situation:
+class Situation(NamedTuple):
     """What one kart knows at one step, in the team's frame."""
 
     position: complex = 0j
@@ -28,12 +26,16 @@ class Situation:
     still_steps: int = 0  # how long it has tried to move and failed
     item: int = 0  # the engine's number for the power-up that it holds
     is_chaser: bool = False
-    advice: Action = field(default_factory=dict)  # the learned driver's choice, where there is one
+    advice: Action = {}  # the learned driver's choice, where there is one
     steps_in_state: int = 0
 
     @property
     def distance(self) -> float:
         return abs(self.puck - self.position)
+
+    def with_puck(self, puck: Puck) -> Situation:
+        position, velocity = complex(puck.position[0]), complex(puck.velocity[0])
+        return self._replace(puck=position, puck_velocity=velocity, lost=bool(puck.lost[0]))
 
     def relative(self, point: complex) -> complex:
         """The point as forward + i * left."""
@@ -60,11 +62,11 @@ class Machine:
         self._steps_in_state = 0
 
     def act(self, now: Situation) -> Action:
-        now.steps_in_state = self._steps_in_state
+        now = now._replace(steps_in_state=self._steps_in_state)
         for sources, target, applies in self.role.transitions:
             if (sources == ANY or self.state in sources.split()) and applies(now):
                 if target != self.state:
-                    self.state, now.steps_in_state = target, 0
+                    self.state, now = target, now._replace(steps_in_state=0)
                 break
         self._steps_in_state = now.steps_in_state + 1
         return self.role.behaviours[self.state](now)

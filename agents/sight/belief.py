@@ -9,7 +9,7 @@ from agents.world import Karts, Puck, unit
 from data import rink
 
 _DT = rink.STEP_SECONDS
-_FRICTION, _WALL_BOUNCE, _WALL_GRIP = 2.45, 0.47, 0.22  # m/s², and shares of the closing speed
+_WALL_BOUNCE, _WALL_GRIP = 0.47, 0.22  # shares of the closing speed
 _TOP_SPEED = 40.0  # m/s; no hit sends it faster
 _TOUCH = 1.55  # m between the centres of a kart and a puck that it touches
 _SURPRISE = 11.0  # squared standard deviations beyond which a sighting means a hit, or is false
@@ -53,7 +53,7 @@ class Belief:
         return (self._misses >= _MISSES_TO_LOSE) | (self._unseen >= _STEPS_TO_LOSE)
 
     def _predict(self, karts: Karts) -> None:
-        velocity = self._velocity * np.maximum(0, 1 - _FRICTION * _DT / (abs(self._velocity) + 1e-9))
+        velocity = self._velocity * np.maximum(0, 1 - rink.PUCK_FRICTION * _DT / (abs(self._velocity) + 1e-9))
         position = self._position + (velocity + self._velocity) * (_DT / 2)
         gap, normal = rink.nearest_wall(position)
         local = velocity * normal.conj()
@@ -127,3 +127,17 @@ class Belief:
             age = self._cell_age[lost] = (self._cell_age[lost] + 1) * ~in_view(local, 0.9, 50).any(1)
             cells[lost] = _CELLS[(age - 0.5 * abs(_CELLS - self._position[lost, None])).argmax(1)]
         return cells
+
+
+class TeamBelief:
+    """The belief of one team in one match."""
+
+    def __init__(self, sign: int) -> None:
+        self._belief, self._drop = Belief(1), rink.PUCK_DROP * sign
+        self._has_begun = False
+
+    def update(self, own: Karts, restarted: bool, sightings: Sightings) -> Puck:
+        if restarted and self._has_begun:  # a match begins with the puck near the centre, not where it drops
+            self._belief.reset(slice(None), self._drop)
+        self._has_begun = True
+        return self._belief.update(own, sightings)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from agents.sight.belief import TeamBelief
+from agents.sight.sight import Seen, Sight
 from agents.sight.sightings import CAMERA_BEHIND, HALF_VIEW, Sightings, in_view
-from agents.world import Karts, unit
+from agents.world import Karts, State, on_ice, read_karts, side_sign, unit
 from data import rink
 from data.camera import FOCAL_PIXELS
 from data.storage.files import check_version, read_json
@@ -69,3 +72,25 @@ class SimulatedCameras:
         return Sightings(
             camera, looking, seen | false_alarm, camera + line + error * line / distance, range_spread, side_spread
         )
+
+
+class SimulatedSight(Sight):
+    """What cameras would have shown. It needs the true positions, so its team is a state agent."""
+
+    def new_match(self, team: int, num_players: int) -> None:
+        self._sign, self._belief = side_sign(team), TeamBelief(side_sign(team))
+        self._cameras = SimulatedCameras((1, num_players), np.random.default_rng(team))
+
+    def look(  # type: ignore[override]
+        self,
+        own: Karts,
+        restarted: bool,
+        player_state: Sequence[State],
+        opponent_state: Sequence[State],
+        soccer_state: State,
+    ) -> Seen:
+        if restarted:
+            self._cameras.reset(slice(None))
+        puck = np.array([on_ice(soccer_state["ball"]["location"]) * self._sign])
+        sightings = self._cameras.look(own, read_karts(opponent_state, self._sign), puck)
+        return Seen(self._belief.update(own, restarted, sightings))

@@ -1,8 +1,9 @@
-"""The shipped teams. Each is imported only when it plays, so that state agents never load torch."""
+"""The shipped teams. Each is imported only when it plays, so that most state agents never load torch."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from importlib import import_module
+from typing import Any, NamedTuple
 
 from agents.scripted.styles import STYLES
 
@@ -13,17 +14,25 @@ class Shipped(NamedTuple):
     arguments: tuple[str, ...] = ()
     options: tuple[str, ...] = ()  # which of `model` (a detector), `policy` (a driver) and `kart` it can be given
 
+    def make(self) -> Any:
+        """The team, in this process."""
+        return getattr(import_module(f"{__name__}.{self.module}"), self.team)(*self.arguments)
+
 
 SHIPPED = {
     "our_agent": Shipped("our_agent", options=("model", "policy")),
-    "our_agent_simulated": Shipped("ladder", "SimulatedSight", options=("policy",)),
-    "our_agent_true": Shipped("ladder", "TrueSight", options=("policy",)),
+    "our_agent_simulated": Shipped("ladder", "SimulatedTeam", options=("policy",)),
+    "our_agent_true": Shipped("ladder", "TrueTeam", options=("policy",)),
     "paper_agent": Shipped("paper_agent", options=("model",)),
     "paper_agent_true": Shipped("paper_true", options=("kart",)),
     "pointer_agent": Shipped("pointer_agent", options=("model",)),
     "heatmap_agent": Shipped("heatmap_agent", options=("model",)),
     "state_agent": Shipped("state_agent", options=("policy",)),
+    "state_agent_0_1": Shipped("release_0_1", arguments=("state",)),
+    "our_agent_true_0_1": Shipped("release_0_1", arguments=("camera",)),
+    "our_agent_simulated_0_1": Shipped("release_0_1", arguments=("camera", "simulated")),
     "straight_agent": Shipped("baselines", "Straight"),
     "idle_agent": Shipped("baselines", "Idle"),
     **{f"{style}_agent": Shipped("scripted", arguments=(style,)) for style in STYLES},
 }
+BLIND_TO_OPPONENTS = ("our_agent", "our_agent_simulated")

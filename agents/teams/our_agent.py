@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from agents.sight.cameras import Cameras
-from agents.teams.base import LearnedTeam
-from agents.teams.seeing import SeeingTeam
+from agents.sight.cameras import CameraSight
+from agents.teams.composed import ComposedTeam
 
 
-class Team(SeeingTeam, LearnedTeam):
+class Team(ComposedTeam):
     def __init__(self, model: Path | None = None, policy: Path | None = None) -> None:
-        super().__init__(policy or Path(__file__).with_suffix(".npz"))
-        self._cameras = Cameras(model)
+        super().__init__(CameraSight(model), policy or Path(__file__).with_suffix(".npz"))

@@ -6,13 +6,10 @@ from pathlib import Path
 
 from agents.roles.chaser import CHASER
 from agents.roles.spotter import SPOTTER
-from agents.sight.cameras import Cameras
-from agents.teams.seeing import SeeingTeam
+from agents.sight.cameras import CameraSight
+from agents.teams.composed import ComposedTeam
 
 
-class Team(SeeingTeam):
-    karts = ("xue", "wilber")
-    roles = (CHASER, SPOTTER)
-
+class Team(ComposedTeam):
     def __init__(self, model: Path | None = None) -> None:
-        self._cameras = Cameras(model)
+        super().__init__(CameraSight(model), roles=(CHASER, SPOTTER), karts=("xue", "wilber"))

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from agents.roles.chaser import CHASER
 from agents.roles.spotter import SPOTTER
-from agents.teams.base import KnowingTeam
+from agents.sight.truth import TrueSight
+from agents.teams.composed import ComposedTeam
 
 
-class Team(KnowingTeam):
-    roles = (CHASER, SPOTTER)
-
+class Team(ComposedTeam):
     def __init__(self, kart: str = "xue") -> None:
-        self.karts = (kart, "wilber")
+        super().__init__(TrueSight(), roles=(CHASER, SPOTTER), karts=(kart, "wilber"))

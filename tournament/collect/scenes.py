@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
 from agents.roles.chaser import CHASER
 from agents.roles.spotter import SPOTTER
-from agents.roles.squad import Squad
 from agents.sight.sightings import HALF_VIEW
-from agents.teams.ladder import SimulatedSight
-from agents.world import Puck, on_ice, read_karts, side_sign, unit
+from agents.sight.truth import TrueSight
+from agents.teams.composed import ComposedTeam
+from agents.teams.ladder import SimulatedTeam
+from agents.world import on_ice, read_karts, unit
 from data import rink
 from data.camera import Camera
 from tournament.collect.goalmouths import PLAYERS, goalmouth, rescue
@@ -95,23 +96,20 @@ def _follow(game: Game, rng: np.random.Generator, with_chasers: bool) -> Iterato
                 spot = rng.choice(ITEM_BOXES) + complex(*rng.normal(0, 0.3, 2))
             spot = complex(rink.inside(np.array(spot), 2.0))
             game.place_kart(player, spot, unit(puck - spot) * np.exp(1j * rng.normal(0, 1.0)))
-        squads = [Squad([_SPOTTER, CHASER if with_chasers else _SPOTTER]) for _ in range(2)]
-        for _ in range(_STEPS_TO_RESET * (2 if with_chasers else 1)):
-            snapshot = game.snapshot()
-            actions = []
-            for team, squad in enumerate(squads):
-                states, sign = snapshot.team_state(team), side_sign(team)
-                squad.observe(states, read_karts(states, sign))
-                actions.append(squad.act(Puck.known(np.array([on_ice(snapshot.puck) * sign]), np.zeros(1))))
-            yield [Controls(**action, fire=rng.random() < 0.05) for pair in zip(*actions) for action in pair]
+        teams = [ComposedTeam(TrueSight(), roles=[_SPOTTER, CHASER if with_chasers else _SPOTTER]) for _ in range(2)]
+        for controls in islice(_play(game, teams), _STEPS_TO_RESET * (2 if with_chasers else 1)):
+            yield [control._replace(fire=rng.random() < 0.05) for control in controls]
 
 
 def _match(game: Game, rng: np.random.Generator) -> Iterator[list[Controls]]:
     """Both teams play as `our_agent` does, so these are the views that it will get."""
-    teams = [SimulatedSight() for _ in range(2)]
+    game.place_puck(complex(*rng.uniform(-8, 8, 2)))
+    return _play(game, [SimulatedTeam() for _ in range(2)])
+
+
+def _play(game: Game, teams: Sequence[ComposedTeam]) -> Iterator[list[Controls]]:
     for number, team in enumerate(teams):
         team.new_match(number, PLAYERS // 2)
-    game.place_puck(complex(*rng.uniform(-8, 8, 2)))
     while True:
         now = game.snapshot()
         actions = [

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agents.driver import policy
-from agents.teams import SHIPPED, Shipped
+from agents.teams import BLIND_TO_OPPONENTS, SHIPPED, Shipped
 from data.storage.weights import load_weights, weights_file
 from data.support.errors import UserError
 from data.support.names import printable
@@ -98,7 +98,8 @@ def shipped_team(text: str, model: Path | None = None) -> Source:
     options: list[tuple[str, Path | str]] = []
     if run and "policy" in accepted:
         options.append(("policy", _weights(Path(run), policy.KIND)))
-        policy.Policy(Path(run))  # checks its shapes
+        if policy.Policy(Path(run)).needs_opponents and name in BLIND_TO_OPPONENTS:
+            raise UserError(f"{run} needs to see the opponents, and {name} cannot. Train it with `--sight camera`.")
     elif run and "kart" in accepted:
         options.append(("kart", run))
     elif run:

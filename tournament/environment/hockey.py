@@ -10,11 +10,12 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
-from agents.driver import features
-from agents.driver.driver import Driver
-from agents.driver.moves import MOVES
-from agents.sight.truth import TruePuck
-from agents.world import read_karts, side_sign
+from agents.driver.driver import DRIVERS, Choice
+from agents.driver.moves import BASIC_MOVES, MOVES
+from agents.sight.rows import scene_from_rows
+from agents.sight.truth import NOT_YET_SEEN
+from agents.teams.one_network import kart_rows
+from agents.world import as_actions, side_sign
 from data.camera import HEIGHT, WIDTH
 from tournament.engine.game import GRAPHICS, MAX_TEAM_SIZE, Controls, Player, default_graphics, load_pystk
 from tournament.engine.states import Snapshot
@@ -25,20 +26,21 @@ from tournament.processes.child import Child
 
 _COLOURS = ("red", "blue")
 _CALL_SECONDS = 120
+_DRIVER = DRIVERS["basic"]
 
 
 def _move(actions: dict[str, Any], agent: str) -> int:
     with suppress(TypeError):
-        if 0 <= (move := operator.index(actions.get(agent, ""))) < len(MOVES):
+        if 0 <= (move := operator.index(actions.get(agent, ""))) < len(BASIC_MOVES):
             return move
-    raise ValueError(f"{agent} needs a whole number from 0 to {len(MOVES) - 1}, not {actions.get(agent)!r}.")
+    raise ValueError(f"{agent} needs a whole number from 0 to {len(BASIC_MOVES) - 1}, not {actions.get(agent)!r}.")
 
 
 class HockeyEnv(ParallelEnv):
     """Agents are red_0, blue_0, red_1 and so on. In a drill, or against the engine's AI, only red's are.
 
     `state` observations and their actions are the shipped driver's, so a policy trained here can play as
-    `state_agent:FILE`. With `pixels`, action i is `MOVES[i]`. An agent's info holds its state in the course's form.
+    `state_agent:FILE`. With `pixels`, action i is `BASIC_MOVES[i]`. An agent's info holds its states.
     """
 
     metadata = {"name": "stk_hockey_v1", "render_modes": []}
@@ -75,10 +77,10 @@ class HockeyEnv(ParallelEnv):
         seen = (
             spaces.Box(0, 255, (HEIGHT, WIDTH, 3), np.uint8)
             if self._pixels
-            else spaces.Box(-np.inf, np.inf, (features.SIZE,), np.float32)
+            else spaces.Box(-np.inf, np.inf, (_DRIVER.input_size,), np.float32)
         )
         self.observation_spaces = dict.fromkeys(self._players, seen)
-        self.action_spaces = {agent: spaces.Discrete(len(MOVES)) for agent in self._players}
+        self.action_spaces = {agent: spaces.Discrete(len(BASIC_MOVES)) for agent in self._players}
         self._rng = np.random.default_rng()
         self._child: Child | None = None
 
@@ -107,8 +109,8 @@ class HockeyEnv(ParallelEnv):
         rules = Rules().varied(int(self._rng.integers(2**31)), 0)
         start = DRILLS[self._drill](self._rng) if self._drill else complex(*rules.puck)
         self.agents, self._steps = self.possible_agents[:], 0
-        self._drivers = [Driver(1, self._team_size) for _ in self._teams]
-        self._pucks = [TruePuck(side_sign(team)) for team in self._teams]
+        self._memory: Any = None
+        self._last_puck = np.full(2, complex(NOT_YET_SEEN))
         return self._observe(
             *self._call("reset", rules.item_seed if seed is not None or self._against_ai else None, start)
         )
@@ -121,23 +123,26 @@ class HockeyEnv(ParallelEnv):
         }
         if self._pixels:
             return dict(zip(self._players, images)), infos
-        inputs = []
-        for team, driver, puck in zip(self._teams, self._drivers, self._pucks):
-            own, others = (read_karts(states[side], side_sign(team)) for side in (team, 1 - team))
-            inputs.append(driver.observe(own, others, puck.update(soccer))[0])
+        rows, puck = np.array([*map(kart_rows, states)]), np.array([snapshot.puck] * 2)
+        scene = scene_from_rows(rows, rows[::-1], puck, np.array([1, -1]), self._last_puck)  # red's, and blue's
+        self._last_puck, self._observation = scene.puck.position, _DRIVER.observe(scene, self._memory)
+        inputs = self._observation.inputs
         return {agent: inputs[player % 2][player // 2] for agent, player in self._players.items()}, infos
 
     def _controls(self, actions: dict[str, Any]) -> list[Controls]:
         if not self.agents:
             raise ValueError("No episode is running. Call reset first.")
         controls = [Controls()] * (2 * self._team_size)
-        for team, driver in zip(self._teams, self._drivers):
-            chosen = np.array(
-                [[_move(actions, agent) for agent, player in self._players.items() if player % 2 == team]]
-            )
-            controls[team::2] = [
-                Controls(**MOVES[move]) for move in (chosen if self._pixels else driver.commit(chosen))[0]
-            ]
+        moves = np.zeros((2, self._team_size), int)
+        for agent, player in self._players.items():
+            moves[player % 2, player // 2] = _move(actions, agent)
+        if self._pixels:
+            chosen = [[MOVES[BASIC_MOVES[move]] for move in team] for team in moves]
+        else:
+            decision = _DRIVER.decide(self._observation, Choice(moves, moves < 0))
+            chosen, self._memory = [*map(as_actions, decision.controls)], decision.memory
+        for team in self._teams:
+            controls[team::2] = [Controls(**action) for action in chosen[team]]
         return controls
 
     def step(self, actions: dict[str, Any]) -> tuple[dict[str, Any], ...]:
