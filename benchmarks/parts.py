@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from agents.driver.moves import MOVES
+from agents.driver.moves import BASIC_MOVES, controls_of
 from benchmarks.timing import Bench, Row, call_milliseconds
 from data.recordings import read_recording
 from data.storage.weights import save_weights
@@ -47,10 +47,10 @@ def act(bench: Bench) -> Iterator[Row]:
 
 
 def surrogate(bench: Bench) -> Iterator[Row]:
-    from tournament.selfplay.arena import Arena
+    from tournament.surrogate.arena import SurrogateArena
 
     rng, engine = np.random.default_rng(0), 1e6 * (bench.engine(6000) - bench.engine(1000)) / 5000
     for matches in (256, 2560):
-        step = partial(Arena(matches, rng, 1.0, 1.0).step, rng.integers(len(MOVES), size=(matches, 4)))
+        step = partial(SurrogateArena(matches, rng).step, rng.choice(controls_of(BASIC_MOVES), (matches, 4)))
         cost = 1000 * call_milliseconds(step, 20) / matches
         yield Row(f"surrogate, {matches} matches at once", "us/step", cost, "bare engine", engine)

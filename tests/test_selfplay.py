@@ -1,24 +1,35 @@
 import json
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
+from conftest import ROOT
 
-from agents.driver.features import OBSERVATIONS, SIZE
+from agents.driver.driver import DRIVERS, Choice
+from agents.driver.features import INPUTS, Detail
+from agents.driver.moves import MOVES, controls_of
 from agents.driver.policy import Policy
 from agents.sight.simulated import MODEL_FILE
+from agents.world import BOWLING_BALL, CONTROLS, FIRE, on_ice
+from data import rink
+from tournament.engine.game import Controls, Game, Player
 from tournament.selfplay import ppo
-from tournament.selfplay.arena import Arena
-from tournament.selfplay.networks import Network, new_actor, sample
+from tournament.selfplay.advantages import GAE_LAMBDA, advantages_of
+from tournament.selfplay.choices import Distribution
+from tournament.selfplay.networks import Network, grown_actor, new_actor
 from tournament.selfplay.opponents import Opponents
-from tournament.selfplay.rollouts import Rollout
 from tournament.selfplay.settings import Settings
 from tournament.selfplay.trainer import Trainer
-from tournament.surrogate.bodies import load_constants
+from tournament.surrogate import physics
+from tournament.surrogate.arena import SurrogateArena
+from tournament.surrogate.bodies import BOX, PUCK, load_constants, new_karts
 from tournament.surrogate.calibration import Trials, record
 from vision.learning.optimiser import Optimiser
 
+BASIC, FULL = DRIVERS["basic"], DRIVERS["full"]
+RELEASED = ROOT / "agents/teams/release_0_1.camera.npz"
 TINY = Settings(samples=0.024, matches=64, width=16, batch=1024)  # four rounds
 
 
@@ -35,13 +46,38 @@ def test_the_surrogate_stays_near_the_real_engine_for_half_a_second(errors, case
     assert np.median(abs(errors[case][:, 0])) < metres
 
 
+@pytest.mark.parametrize(("ahead", "left"), [(10, 0), (22, 0), (12, 0.6)])
+def test_a_bowling_ball_sends_the_puck_where_it_does_on_the_engine(ahead, left):
+    idle = [Controls()] * 2
+    with Game([Player("wilber")] * 2) as game:
+        while game.snapshot().team_state(0)[0]["kart"]["powerup"]["type"] != BOWLING_BALL:
+            game.place_kart(0, next(iter(rink.ITEM_BOXES)), 1j)
+            game.step(idle)
+        game.place_kart(0, 20 - 20j, 1j)
+        for _ in range(10):
+            game.step(idle)
+        kart = on_ice(game.snapshot().team_state(0)[0]["kart"]["location"])
+        start = kart + 1j * complex(ahead, left)
+        game.place_puck(start, height=rink.PUCK_REST_Y)
+        for step in range(15):
+            game.step([Controls(fire=step == 0), Controls()])
+        real = on_ice(game.snapshot().puck) - start
+    karts, pucks, controls = new_karts((40, 1)), np.zeros(40, PUCK), np.zeros((40, 1, len(CONTROLS)))
+    karts["position"], karts["item"], pucks["position"], controls[..., FIRE] = kart, BOWLING_BALL, start, 1
+    for step in range(15):
+        physics.step(karts, pucks, np.zeros((40, 0), BOX), controls, load_constants(), step)
+    assert abs(real) > 10
+    assert abs(pucks["position"].mean() - start - real) < 0.2 * abs(real)
+
+
 def test_nothing_leaves_the_surrogate_rink():
     rng = np.random.default_rng(0)
-    arena = Arena(256, rng, 1.0, 1.0)
+    arena = SurrogateArena(256, rng)
     for _ in range(30):
-        moves = rng.integers(14, size=(256, 4))
+        controls = rng.choice(controls_of(tuple(MOVES)), (256, 4))
+        controls[..., FIRE] = 1
         for _ in range(10):
-            arena.reset(np.flatnonzero(arena.step(moves)))
+            arena.step(controls)
         for points in (arena.karts["position"], arena.pucks["position"]):
             assert (abs(points.real) < 46.5).all()
             assert (abs(points.imag) < np.where(abs(points.real) < 12, 80, 66)).all()
@@ -49,20 +85,54 @@ def test_nothing_leaves_the_surrogate_rink():
 
 def test_sampling_follows_the_chances():
     torch.manual_seed(0)
-    outputs, log_chances = sample(torch.tensor([0.1, 0.6, 0.3]).log().expand(20000, 3))
-    assert (outputs.bincount() / 20000).tolist() == pytest.approx([0.1, 0.6, 0.3], abs=0.015)
-    assert log_chances[outputs == 1].exp().tolist()[0] == pytest.approx(0.6)
+    driver, armed = replace(FULL, moves=FULL.moves[:3]), torch.arange(40000) % 2 == 0
+    distribution = Distribution(driver, torch.tensor([0.1, 0.6, 0.3, 0.25]).log().expand(40000, 4), armed)
+    choice = distribution.sample()
+    assert (choice.move.bincount() / 40000).tolist() == pytest.approx([0.1, 0.6, 0.3], abs=0.015)
+    assert [choice.fire[rows].float().mean() for rows in (armed, ~armed)] == pytest.approx([0.2, 0], abs=0.015)
+    chances = distribution.log_prob(Choice(torch.ones(40000).long(), armed)).exp()
+    assert chances[:2].tolist() == pytest.approx([0.6 * 0.2, 0.6])
+
+
+def test_advantages_stop_at_a_goal_and_look_past_a_time_limit():
+    rewards, values = torch.tensor([[0.0] * 3, [1.0, 0, 0]]), torch.tensor([[0.2] * 3, [0.4] * 3, [8.0] * 3])
+    terminated, truncated = torch.zeros(2, 2, 3, dtype=torch.bool)
+    terminated[1, 0] = truncated[1, 1] = True
+    first, last = advantages_of(rewards, values, terminated, truncated, discount=0.5)
+    assert last.tolist() == pytest.approx([1 - 0.4, 0.5 * 0.4 - 0.4, 0.5 * 8 - 0.4])
+    assert first.tolist() == pytest.approx((0.5 * GAE_LAMBDA * last).tolist(), abs=1e-6)
 
 
 def test_an_update_favours_the_move_that_paid():
     torch.manual_seed(0)
-    actor, critic, inputs = new_actor(16), Network(16, 1), torch.randn(4096, 2, SIZE)
+    actor, critic, inputs = new_actor(BASIC, 16), Network(80, 16, 1), torch.randn(4096, 2, 80)
+    armed = torch.zeros(4096, 2, dtype=torch.bool)
     with torch.no_grad():
-        outputs, log_chances = sample(actor(inputs))
-    paid = (outputs == 3).float().sum(1)
+        distribution = Distribution(BASIC, actor(inputs), armed)
+    choice = distribution.sample()
+    paid = (choice.move == 3).float().sum(1)
     optimiser = Optimiser(torch.nn.ModuleList([actor, critic]), [actor.linears[1].weight])
-    ppo.update(actor, critic, optimiser, Rollout(inputs, outputs, log_chances, inputs[:, 0], paid, paid), 512, 3e-3, 0)
+    rollout = ppo.Rollout(inputs, armed, *choice, distribution.log_prob(choice), inputs[:, 0], paid, paid)
+    ppo.update(BASIC, actor, critic, optimiser, rollout, ppo.Step(batch=512, epochs=1, rate=3e-3, entropy_bonus=0))
     assert actor(inputs).mean((0, 1)).argmax() == 3
+
+
+def test_a_grown_actor_plays_as_its_file_does():
+    inputs = torch.randn(50, FULL.input_size, generator=torch.Generator().manual_seed(0)) / 2
+    before = Policy(RELEASED)(inputs[:, :80].numpy())
+    after = grown_actor(RELEASED, FULL, 200)(inputs).detach().numpy()
+    assert abs(after[:, :14] - before).max() < 0.03 * abs(before).max()
+    assert (after[:, 14] < before.max(1)).all()
+
+
+def test_self_play_learns_to_reach_the_puck(tmp_path):
+    trainer = Trainer(Settings(samples=0.8, matches=128, width=64, batch=2048, scripted_share=1, epsilon=0), tmp_path)
+    distances = []
+    for _ in range(trainer.rounds):
+        trainer.train_round()
+        scene = trainer.arena.scene()
+        distances.append(np.median(abs(scene.own.position - scene.puck.position[:, None]).min(1)))
+    assert np.mean(distances[-10:]) < 0.5 * np.mean(distances[:10])
 
 
 def test_the_schedules_and_resuming(tmp_path):
@@ -74,24 +144,51 @@ def test_the_schedules_and_resuming(tmp_path):
     assert [figures["difficulty"] for figures in rounds] == pytest.approx([0.4, 0.5, 0.6])
     assert [figures["checkpoint_reward"] for figures in rounds] == [1, 0.5, 0]
     assert trainer.arena.karts["pace"][:, 1].max() < 0.55
-    trainer._save()
+    trainer.save()
     resumed = Trainer(settings, tmp_path)
     assert (resumed.round, resumed.arena.difficulty) == (3, pytest.approx(0.6))
-    policy, inputs = Policy(tmp_path), torch.randn(5, SIZE)
-    assert not policy.layers[0][0][~OBSERVATIONS["poor"]].any()
-    np.testing.assert_allclose(policy(inputs.numpy()), resumed.actor(inputs).detach(), atol=0.005)
+    policy, inputs, actor = Policy(tmp_path), torch.randn(5, 80), resumed.learner.actor
+    assert {(INPUTS[name].detail, INPUTS[name].needs_opponents) for name in policy.driver.inputs} == {
+        (Detail.POOR, False)
+    }
+    np.testing.assert_allclose(policy(inputs[:, actor.visible > 0].numpy()), actor(inputs).detach(), atol=0.005)
+
+
+def opponents_with(selves, **settings):
+    settings, networks = replace(TINY, swap_episodes=16, **settings), [new_actor(BASIC, 8) for _ in range(selves)]
+    return Opponents(settings, BASIC, 64, np.random.default_rng(0), networks, [])
 
 
 @pytest.mark.parametrize(
     ("swapper", "goal", "swaps"), [("interval", -1, True), ("result", -1, False), ("result", 1, True)]
 )
 def test_swappers(swapper, goal, swaps):
-    opponents = Opponents(replace(TINY, swapper=swapper, swap_episodes=32), np.random.default_rng(0), [new_actor(16)])
-    first, changed = opponents.lanes[0].play, []
-    for _ in range(2):  # a lane finishes 16 episodes each time
-        opponents.finish(np.ones(64, bool), np.full(64, goal))
-        changed.append(opponents.lanes[0].play is not first)
+    opponents = opponents_with(30, swapper=swapper)
+    first, changed = opponents.lanes[0].member, []
+    for _ in range(2):  # a lane finishes 8 episodes each time
+        opponents.note_results(np.full(64, goal), np.ones(64, bool))
+        changed.append(opponents.lanes[0].member is not first)
     assert changed == [False, swaps]
+
+
+def test_the_prioritised_swapper_prefers_whoever_wins_and_none_keeps_the_scripted_opponents():
+    opponents = opponents_with(2, swapper="prioritised")
+    beaten, hard = opponents.past_selves
+    beaten.lead, hard.lead = 0.9, -0.2
+    assert sum(opponents._draw_member() is hard for _ in range(200)) > 185
+    assert opponents_with(2, swapper="none").scripted == slice(0, 32)
+
+
+def test_a_released_driver_scores_on_the_engine_while_it_learns(tmp_path):
+    teams = ("AI", "idle_agent")
+    settings = Settings(
+        samples=0.003, rink="engine", games=6, teams=teams, team_share=0.7, start_from=str(RELEASED), rate=0
+    )
+    with closing(Trainer(settings, tmp_path)) as trainer:
+        rounds = [trainer.train_round() for _ in range(trainer.rounds)]
+    assert np.mean([figures["idle_agent/scored_per_1200"] for figures in rounds]) > 4
+    assert not any(figures["idle_agent/conceded_per_1200"] for figures in rounds)
+    assert sum(figures["AI/scored_per_1200"] for figures in rounds) > 0
 
 
 def test_a_run_is_trained_chosen_and_played(cli, tmp_path):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from data.storage.files import read_json
 from data.support.errors import UserError
-from tournament.league.reports import interval
+from tournament.league.statistics import Estimate
 
 Row = dict[str, str]
 _MATCH_SEED = 2028
@@ -95,14 +95,18 @@ class Lab(NamedTuple):
         return {row["name"]: row for row in read_json(report)["standings"]}
 
 
+def _interval(stored: dict[str, float] | None) -> str:
+    return f"{Estimate(**stored):.2f}" if stored else "-"
+
+
 def record(standing: dict[str, Any], reverse: bool = False) -> Row:
     """A team's results, or with `reverse` those of everyone who played it."""
     order = -1 if reverse else 1
     scored, conceded = (standing["scored"], standing["conceded"])[::order]
     return {
         "Won, drawn, lost": ", ".join(str(standing[key]) for key in ("wins", "draws", "losses")[::order]),
-        "Goals a match": interval(scored, ".2f"),
-        "Conceded": interval(conceded, ".2f"),
+        "Goals a match": _interval(scored),
+        "Conceded": _interval(conceded),
     }
 
 

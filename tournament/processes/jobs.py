@@ -131,14 +131,20 @@ def _run_here(
             worker.stop()
 
 
-def _run_on_ray(
-    work: Callable[[Job], Result], jobs: Iterator[Job], workers: int, address: str
-) -> Generator[tuple[Job, Result | Crash], None, None]:
+def connect_to_ray(address: str) -> Any:
+    """The `ray` module, once it has joined that cluster."""
     try:
         import ray
     except ImportError:
         raise UserError("--ray needs Ray. Run `pip install '.[ray]'` in the project's folder.") from None
     ray.init(address, logging_level=logging.ERROR, runtime_env={"env_vars": _ONE_THREAD})
+    return ray
+
+
+def _run_on_ray(
+    work: Callable[[Job], Result], jobs: Iterator[Job], workers: int, address: str
+) -> Generator[tuple[Job, Result | Crash], None, None]:
+    ray = connect_to_ray(address)
 
     def work_or_exit(job: Job) -> Result | Crash:
         try:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
 
 from agents.driver.policy import KIND
 from agents.scripted.styles import STYLES
@@ -12,22 +11,23 @@ from data.storage.weights import load_weights
 from data.support import commands
 from data.support.errors import UserError
 from tournament.entrants.sources import find_team
-from tournament.league import reports
-from tournament.league.fixtures import paired_fixtures
-from tournament.league.results import results_of
-from tournament.league.standings import Standings
-from tournament.match.rules import Rules
+from tournament.league.competition import play_pairings
+from tournament.league.organiser import Venue
+from tournament.league.outputs import write_reports
+from tournament.league.standings import Standing
+from tournament.league.terminal import print_table
 from tournament.processes import jobs
 
 _SEED = 7000  # reported figures use other starts
+_RATE_WEIGHT = 0.1
 _TEAMS = {"truth": "state_agent", "camera": "our_agent_simulated"}
 
 
-def _merit(row: dict[str, Any]) -> float:
+def _merit(row: Standing) -> float:
     """Goal difference a match, with the scoring rate to part the many that nearly always win 3:0."""
-    if row["scored"] is None:
-        raise UserError(f"Every match of {row['name']} was forfeited, so there is nothing to choose by.")
-    return row["scored"]["value"] - row["conceded"]["value"] + 0.1 * row["scored_per_1200"]["value"]
+    if not (row.scored and row.conceded and row.scored_per_1200):
+        raise UserError(f"Every match of {row.name} was forfeited, so there is nothing to choose by.")
+    return row.scored.value - row.conceded.value + _RATE_WEIGHT * row.scored_per_1200.value
 
 
 def main() -> None:
@@ -55,17 +55,15 @@ def main() -> None:
         find_team(f"{_TEAMS[load_weights(path, KIND)[0]['sight']]}:{path}")._replace(name=path.name) for path in paths
     ]
     pairings = [(entrant, find_team(opponent)) for entrant in entrants for opponent in options.opponents]
-    standings, fixtures = Standings(), list(paired_fixtures(pairings, options.games, Rules(), _SEED))
-    for result in filter(None, results_of(fixtures, options.run / "league", options.parallel, options.ray)):
-        standings.add(result)
-    summary = standings.summary()
-    reports.write_reports(summary, options.run / "league")
-    rows = [row for row in summary["standings"] if row["name"] in {path.name for path in paths}]
-    reports.print_table({"standings": rows})
+    venue = Venue(options.run / "league", options.parallel, options.ray, progress=commands.progress)
+    league = play_pairings(pairings, -(-options.games // 2), _SEED, venue)
+    write_reports(league, venue.folder)
+    rows = [league.standing(entrant.name) for entrant in entrants]
+    print_table(rows)
     best = max(rows, key=_merit)
     with atomic_write(options.run / "best.npz") as file:
-        file.write((options.run / "candidates" / best["name"]).read_bytes())
-    print(f"Chose {best['name']}, and copied it to {options.run / 'best.npz'}.")
+        file.write((options.run / "candidates" / best.name).read_bytes())
+    print(f"Chose {best.name}, and copied it to {options.run / 'best.npz'}.")
 
 
 if __name__ == "__main__":

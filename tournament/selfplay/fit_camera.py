@@ -57,7 +57,7 @@ def main() -> None:
 
     detector = Detector(options.model)
     with TemporaryDirectory() as cache:
-        fitted = fit(Evaluation(detector, unspent(index_episodes(options.data, Path(cache)), detector.about["spent"])))
+        fitted = fit(Evaluation(detector, unspent(index_episodes(options.data, Path(cache)), detector.metadata.spent)))
     write_json(
         options.output, {"version": MODEL_VERSION} | {name: round(value, 5) for name, value in fitted._asdict().items()}
     )

@@ -1,102 +1,132 @@
-"""The learner's opponents. The matches are divided into lanes, and a swapper picks each lane's opponent."""
+"""The learner's opponents: scripted styles in the first matches, and networks from a pool in lanes of the rest."""
 
 from __future__ import annotations
 
 import copy
-from collections import deque
-from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
 import torch
 
 from agents.driver.driver import Driver
-from agents.driver.moves import MOVES
+from agents.driver.memory import Memory
+from agents.driver.moves import BASIC_MOVES, controls_of
 from agents.scripted.styles import STYLES, Style, play_style
-from agents.world import Karts, Puck
-from tournament.selfplay.arena import Arena
-from tournament.selfplay.networks import Network, sample
+from agents.world import FIRE, Scene, map_arrays
+from data.support.arrays import Array, library_of, like
+from tournament.selfplay.acting import for_driver, inputs_of
+from tournament.selfplay.choices import Distribution
+from tournament.selfplay.networks import Network
 from tournament.selfplay.settings import Settings
 
 LANES = 4
-_POOL_SIZE = 40
-_Play = Callable[[Karts, Karts, Puck], np.ndarray]
+_STYLE_ODDS = {"chaser": 3.0, "striker": 3.0}  # the others have 1; most people's agents play like these two
+_CLUMSINESS = (0, 0, 0.05, 0.2)  # shares of random moves
+_FIRE_CHANCE = 0.15  # a step, for opponents that have not learned when to fire
+_FORWARD_MOVES = controls_of(BASIC_MOVES[:7])
 
 
-class _Lane:
-    def __init__(self, matches: slice, memory: int) -> None:
-        self.matches, self.size = matches, matches.stop - matches.start
-        self.results: deque[float] = deque(maxlen=memory)
-        self.driver, self.backing = Driver(self.size, 2), np.zeros((self.size, 2))
-        self.play: _Play
-        self.kind = ""
+@dataclass
+class Member:
+    network: Network
+    lead: float = 0.0  # the learner's mean goal difference an episode, when it last met this one
+
+
+@dataclass
+class Lane:
+    matches: slice  # counted from the first match after the scripted ones
+    member: Member
+    results: list[float] = field(default_factory=list)
 
 
 class Opponents:
-    def __init__(self, settings: Settings, rng: np.random.Generator, past_selves: list[Network]) -> None:
-        self._settings, self._rng, self.past_selves = settings, rng, past_selves
-        edges = np.linspace(0, settings.matches, LANES + 1).astype(int).tolist()
-        self.lanes = [_Lane(slice(*ends), settings.swap_episodes) for ends in zip(edges, edges[1:])]
-        for lane in self.lanes:
-            self._swap(lane)
+    """`rivals` stay in the pool for good, and `past_selves` come and go."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        driver: Driver,
+        matches: int,
+        rng: np.random.Generator,
+        past_selves: list[Network],
+        rivals: list[Network],
+    ) -> None:
+        self._settings, self._driver, self._rng = settings, driver, rng
+        self.past_selves, self._rivals = [*map(Member, past_selves)], [*map(Member, rivals)]
+        scripted = round(settings.scripted_share * matches)
+        self.scripted, self.networks = slice(0, scripted), slice(scripted, matches)
+        edges = np.linspace(0, matches - scripted, LANES + 1).astype(int).tolist()
+        self.lanes = [Lane(slice(*ends), self._draw_member()) for ends in zip(edges, edges[1:]) if ends[0] < ends[1]]
+        self._memory: Memory | None = None
+        self._backing: Array = None
+        self.restyle()
 
     def remember(self, actor: Network) -> None:
-        """Add a past self. A full pool drops a random one, so that weak early selves linger."""
-        if len(self.past_selves) >= _POOL_SIZE:
+        """Add a past self. A full pool drops a random late one, so that weak early selves linger."""
+        if len(self.past_selves) >= self._settings.pool:
             self.past_selves.pop(self._rng.integers(len(self.past_selves) // 2, len(self.past_selves)))
-        self.past_selves.append(copy.deepcopy(actor))
+        self.past_selves.append(Member(copy.deepcopy(actor)))
 
-    def moves(self, arena: Arena, puck: Puck) -> np.ndarray:
-        chosen = []
-        for lane in self.lanes:
-            theirs, ours = (Karts(*(-field for field in arena.team(team, lane.matches))) for team in (1, 0))
-            chosen.append(
-                lane.play(theirs, ours, Puck.known(-puck.position[lane.matches], -puck.velocity[lane.matches]))
-            )
-        return np.concatenate(chosen)
-
-    def finish(self, done: np.ndarray, goals: np.ndarray) -> None:
-        settings = self._settings
-        for lane in self.lanes:
-            ended = done[lane.matches]
-            lane.driver.reset(ended)
-            lane.backing[ended] = 0
-            lane.results.extend(goals[lane.matches][ended].tolist())
-            beaten = (
-                settings.swapper != "result" or sum(lane.results) >= settings.swap_threshold * settings.swap_episodes
-            )
-            if len(lane.results) == settings.swap_episodes and beaten:
-                self._swap(lane)
-
-    def _swap(self, lane: _Lane) -> None:
-        lane.results.clear()
+    def _draw_member(self) -> Member:
         if self._settings.swapper == "none":
-            lane.kind, lane.play = "self", self._network(lane, self.past_selves[-1])
-        elif self._rng.random() < self._settings.scripted_share:
-            lane.kind, lane.play = "scripted", self._scripted(lane)
-        else:
-            lane.kind, lane.play = (
-                "self",
-                self._network(lane, self.past_selves[self._rng.integers(len(self.past_selves))]),
-            )
+            return self.past_selves[-1]
+        pool = self._rivals + self.past_selves
+        odds = np.ones(len(pool))
+        if self._settings.swapper == "prioritised":  # as in AlphaStar: the square of the chance of losing
+            odds = np.array([(1 - member.lead) ** 2 + 0.01 for member in pool])
+        return pool[self._rng.choice(len(pool), p=odds / odds.sum())]
 
-    def _network(self, lane: _Lane, actor: Network) -> _Play:
-        def play(own: Karts, others: Karts, puck: Puck) -> np.ndarray:
-            inputs = torch.from_numpy(lane.driver.observe(own, others, puck)).to(actor.visible.device)
-            return lane.driver.commit(sample(actor(inputs))[0].cpu().numpy())
-
-        return play
-
-    def _scripted(self, lane: _Lane) -> _Play:
-        """Every match gets its own style, with its numbers jittered and its own share of random moves."""
-        rng, shape = self._rng, (lane.size, 2)
+    def restyle(self) -> None:
+        """Every scripted match gets its own style, with its numbers jittered."""
+        rng, count = self._rng, self.scripted.stop
         table = np.array([[np.broadcast_to(value, 2) for value in style] for style in STYLES.values()])
-        odds = np.array([3.0 if name in ("chaser", "striker") else 1.0 for name in STYLES])
-        drawn = table[rng.choice(len(table), lane.size, p=odds / odds.sum())]
-        style = Style(*(drawn * rng.uniform(0.5, 1.5, drawn.shape)).transpose(1, 0, 2))
-        clumsiness = rng.choice([0, 0, 0.05, 0.2], (lane.size, 1))
+        odds = np.array([_STYLE_ODDS.get(name, 1.0) for name in STYLES])
+        drawn = table[rng.choice(len(table), count, p=odds / odds.sum())]
+        self._styles = (drawn * rng.uniform(0.5, 1.5, drawn.shape)).transpose(1, 0, 2).astype(np.float32, order="C")
+        self._clumsiness = rng.choice(_CLUMSINESS, (count, 1))
+        self._fire_chance = _FIRE_CHANCE * (rng.random((count, 1)) < 0.3)
 
-        def play(own: Karts, _: Karts, puck: Puck) -> np.ndarray:
-            moves = play_style(style, own, puck.position, puck.velocity, lane.backing)
-            return np.where(rng.random(shape) < clumsiness, rng.integers(len(MOVES) // 2, size=shape), moves)
+    def controls(self, scene: Scene) -> list[Array]:
+        """From the learner's scene: for the scripted matches, and then for the lanes."""
+        theirs = scene.from_other_side()
+        players = ((self._play_styles, self.scripted), (self._play_networks, self.networks))
+        return [play(_part(theirs, matches)) for play, matches in players if matches.start < matches.stop]
 
-        return play
+    def _fire_at_random(self, controls: Array, chance: Array) -> Array:
+        controls[..., FIRE] = like(self._rng.random(controls.shape[:2]) < chance, controls)
+        return controls
+
+    def _play_styles(self, scene: Scene) -> Array:
+        rng, positions = self._rng, scene.own.position
+        backing = 0 * positions.real if self._backing is None else self._backing * ~scene.restarted[:, None]
+        controls, self._backing = play_style(Style(*like(self._styles, positions)), scene.own, scene.puck, backing)
+        slips = like(rng.random(positions.shape) < self._clumsiness, controls)
+        random_moves = like(_FORWARD_MOVES, controls)[
+            like(rng.integers(len(_FORWARD_MOVES), size=slips.shape), controls)
+        ]
+        return self._fire_at_random(
+            library_of(controls).where(slips[..., None], random_moves, controls), self._fire_chance
+        )
+
+    def _play_networks(self, scene: Scene) -> Array:
+        observation = self._driver.observe(scene, self._memory)
+        inputs, armed = inputs_of(observation, self.lanes[0].member.network.visible.device)
+        outputs = torch.cat([lane.member.network(inputs[lane.matches]) for lane in self.lanes])
+        choice = for_driver(Distribution(self._driver, outputs, armed).sample(), observation)
+        controls, self._memory = self._driver.decide(observation, choice)
+        return controls if self._driver.fires else self._fire_at_random(controls, _FIRE_CHANCE)
+
+    def note_results(self, goals: np.ndarray, ended: np.ndarray) -> None:
+        """A lane changes opponent when the swapper says so."""
+        settings, goals, ended = self._settings, goals[self.networks], ended[self.networks]
+        for lane in self.lanes:
+            lane.results += goals[lane.matches][ended[lane.matches]].tolist()
+            if len(lane.results) >= settings.swap_episodes:
+                lane.results = lane.results[-settings.swap_episodes :]
+                lane.member.lead = float(np.mean(lane.results))
+                if settings.swapper != "result" or lane.member.lead >= settings.swap_threshold:
+                    lane.member, lane.results = self._draw_member(), []
+
+
+def _part(scene: Scene, matches: slice) -> Scene:
+    return map_arrays(lambda array: array[matches], scene)

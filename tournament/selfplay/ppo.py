@@ -1,46 +1,62 @@
-"""One PPO epoch. Fresh samples cost less than a second pass over old ones, so each is used once."""
+"""Proximal policy optimisation: one update from one rollout."""
 
 from __future__ import annotations
 
-import torch
+from typing import NamedTuple
 
-from tournament.selfplay.networks import Network
-from tournament.selfplay.rollouts import Rollout
+import torch
+from torch import Tensor, nn
+
+from agents.driver.driver import Choice, Driver
+from tournament.selfplay.choices import Distribution
 from vision.learning.optimiser import Optimiser
 
 _CLIP = 0.2
+_VALUE_WEIGHT = 2.0
+
+
+class Rollout(NamedTuple):
+    """One row a team's step. The two karts share their reward, so the critic judges the team once."""
+
+    inputs: Tensor  # (rows, karts, inputs)
+    armed: Tensor
+    moves: Tensor
+    fires: Tensor
+    log_probs: Tensor
+    critic_inputs: Tensor  # (rows, inputs)
+    advantages: Tensor
+    returns: Tensor
+
+
+class Step(NamedTuple):
+    """How large an update to make."""
+
+    batch: int  # kart-steps
+    epochs: int
+    rate: float
+    entropy_bonus: float
+    trains_actor: bool = True
 
 
 def update(
-    actor: Network,
-    critic: Network,
-    optimiser: Optimiser,
-    rollout: Rollout,
-    batch: int,
-    rate: float,
-    entropy_bonus: float,
+    driver: Driver, actor: nn.Module, critic: nn.Module, optimiser: Optimiser, rollout: Rollout, step: Step
 ) -> dict[str, float]:
-    advantages = rollout.advantages
+    advantages, figures = rollout.advantages, []
     rollout = rollout._replace(advantages=(advantages - advantages.mean()) / (advantages.std() + 1e-8))
-    figures = []
-    for rows in torch.randperm(len(advantages), device=advantages.device).split(batch // 2):
-        part = Rollout(*(column.index_select(0, rows) for column in rollout))
-        log_chances = actor(part.inputs).movedim(-1, 0).contiguous().log_softmax(0)
-        change = log_chances.gather(0, part.outputs[None])[0] - part.log_chances
-        ratio, gain = change.exp(), part.advantages[:, None]
-        policy_loss = -torch.min(ratio * gain, ratio.clamp(1 - _CLIP, 1 + _CLIP) * gain).mean()
-        entropy = -(log_chances.exp() * log_chances).sum(0).mean()
-        value_loss = (critic(part.true_state)[:, 0] - part.returns).square().mean()
-        optimiser.step(policy_loss - entropy_bonus * entropy + 2 * value_loss, rate, largest_gradient=1.0)
-        with torch.no_grad():
-            figures.append(
-                torch.stack([(ratio - 1 - change).mean(), ((ratio - 1).abs() > _CLIP).float().mean(), entropy])
-            )
-    kl, clipped, mean_entropy = torch.stack(figures).mean(0).tolist()
-    explained = float(1 - advantages.var() / rollout.returns.var())
-    return {
-        "ppo/kl": kl,
-        "ppo/clip_fraction": clipped,
-        "ppo/entropy": mean_entropy,
-        "ppo/explained_variance": explained,
-    }
+    batches = max(1, round(rollout.moves.numel() / step.batch))
+    for _ in range(step.epochs):
+        for rows in torch.randperm(len(advantages), device=advantages.device).chunk(batches):
+            batch = Rollout(*(column.index_select(0, rows) for column in rollout))
+            with torch.set_grad_enabled(step.trains_actor):
+                distribution = Distribution(driver, actor(batch.inputs), batch.armed)
+            log_ratio = distribution.log_prob(Choice(batch.moves, batch.fires)) - batch.log_probs
+            ratio, advantage, entropy = log_ratio.exp(), batch.advantages[:, None], distribution.entropy().mean()
+            policy_loss = -torch.min(ratio * advantage, ratio.clamp(1 - _CLIP, 1 + _CLIP) * advantage).mean()
+            value_loss = (critic(batch.critic_inputs)[:, 0] - batch.returns).square().mean()
+            loss = policy_loss - step.entropy_bonus * entropy + _VALUE_WEIGHT * value_loss
+            optimiser.step(loss, step.rate, largest_gradient=1.0)
+            with torch.no_grad():
+                clipped = ((ratio - 1).abs() > _CLIP).float().mean()
+                figures.append(torch.stack([(ratio - 1 - log_ratio).mean(), clipped, entropy]))
+    means = dict(zip(("ppo/kl", "ppo/clip_fraction", "ppo/entropy"), torch.stack(figures).mean(0).tolist()))
+    return means | {"ppo/explained_variance": float(1 - advantages.var() / rollout.returns.var())}

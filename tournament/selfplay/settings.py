@@ -6,7 +6,8 @@ import argparse
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from agents.driver.features import OBSERVATIONS
+from agents.driver.driver import DRIVERS
+from agents.driver.features import Detail
 from data.support import commands
 
 _SHARE = commands.number(float, 0, 1)
@@ -20,10 +21,12 @@ def _setting(default: Any, description: str, **option: Any) -> Any:
 class Settings:
     samples: float = _setting(20.0, "millions of kart-steps to train on", type=commands.number(float, 0.001))
     sight: str = _setting("truth", "true positions, or the belief from simulated cameras", choices=("truth", "camera"))
-    observation: str = _setting("relative", "which inputs the policy gets", choices=tuple(OBSERVATIONS))
-    start_from: str = _setting("", "a run's folder whose networks to begin with", type=str)
+    observation: str = _setting(
+        "relative", "which inputs the policy gets", choices=[level.name.lower() for level in Detail]
+    )
+    start_from: str = _setting("", "a run's folder whose networks to begin with, or a policy file", type=str)
     width: int = _setting(192, "units in each of the three hidden layers", type=commands.number(int, 8, 1024))
-    matches: int = _setting(1024, "played at once", type=commands.number(int, 64, 65536))
+    matches: int = _setting(1024, "played at once in the surrogate", type=commands.number(int, 64, 65536))
     batch: int = _setting(4096, "kart-steps in one update", type=commands.number(int, 64))
     rate: float = _setting(2e-3, "learning rate at the start; it falls to zero", type=_SHARE)
     entropy: float = _setting(0.012, "entropy bonus at the start; it falls to a tenth", type=_SHARE)
@@ -39,7 +42,7 @@ class Settings:
     )
     epsilon: float = _setting(0.01, "by how much; 0 keeps the difficulty fixed", type=_SHARE)
     swapper: str = _setting(
-        "interval", "when opponents change; `none` plays itself", choices=("interval", "result", "none")
+        "interval", "when opponents change; `none` plays itself", choices=("interval", "result", "prioritised", "none")
     )
     swap_episodes: int = _setting(200, "episodes between swaps, or in the result swapper's mean", type=commands.COUNT)
     swap_threshold: float = _setting(
@@ -48,11 +51,27 @@ class Settings:
     scripted_share: float = _setting(0.5, "of opponents; the rest are past selves", type=_SHARE)
     mate_strength: float = _setting(1.0, "the second kart's pace", type=_SHARE)
     seed: int = _setting(0, "of the random numbers", type=commands.SEED)
+    driver: str = _setting("basic", "`full` also learns to fire, to call a rescue and to wait", choices=tuple(DRIVERS))
+    rivals: tuple[str, ...] = _setting((), "policy files to keep in the pool", nargs="+", metavar="FILE")
+    pool: int = _setting(40, "the most past selves to keep", type=commands.number(int, 2))
+    epochs: int = _setting(1, "passes over each rollout; real play is worth several", type=commands.number(int, 1, 100))
+    warm_up: float = _setting(0.0, "share of the run, at its start, in which only the critic learns", type=_SHARE)
+    rink: str = _setting("surrogate", "where to play", choices=("surrogate", "engine"))
+    games: int = _setting(32, "played at once on the engine, each in a process", type=commands.number(int, 2, 4096))
+    teams: tuple[str, ...] = _setting(
+        (), "on the engine: AI or shipped state teams to play too", nargs="+", metavar="TEAM"
+    )
+    team_share: float = _setting(0.5, "of the engine's games that those teams take, in turns", type=_SHARE)
 
     @classmethod
     def add_options(cls, parser: argparse.ArgumentParser) -> None:
         for setting in fields(cls):
             parser.add_argument(f"--{setting.name}", default=setting.default, **setting.metadata)
+
+    def hosted_teams(self) -> list[str]:
+        """One name for each game against a team. Each comes twice running, so that it plays from both sides."""
+        games = round(self.team_share * self.games) if self.teams else 0
+        return [self.teams[game // 2 % len(self.teams)] for game in range(games)]
 
     @classmethod
     def from_options(cls, options: argparse.Namespace) -> Settings:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from agents.world import CONTROLS
+from data.rink import PUCK_FRICTION
 from data.storage.files import check_version, read_json, write_json
 
 CONSTANTS_FILE = Path(__file__).with_name("constants.json")
@@ -18,14 +20,16 @@ def _record(vectors: str, numbers: str) -> np.dtype:
 
 
 # Times are in seconds. `skid` is +1 in a drift to the right. `pace`, `power` and `agility` scale
-# Wilber's top speed, acceleration and steering. A stunned kart is in the air, and touches nothing.
+# Wilber's top speed, acceleration and steering. A stunned kart touches nothing. `north` is the way that a rescue leaves
+# it facing, and one that `is_helped` is rescued without asking. `missile` is the item that it has in flight.
 KART = _record(
-    "position heading velocity shove",
-    "spin mass pace power agility skid skid_time hop_time "
-    "unwind_spin unwind_time boost_time brake_time shove_time stun_time",
+    "position heading velocity shove north missile_position missile_velocity",
+    "spin mass pace power agility skid skid_time hop_time unwind_spin unwind_time boost_time brake_time shove_time "
+    "stun_time height tilt still_steps is_helped item missile missile_time swat_time squash_time safe_time",
 )
 PUCK = _record("position velocity", "spin scatter")  # `scatter` scales the noise on hits and bounces
-CONTROL = _record("", "steer throttle brake drift")
+BOX = _record("position", "empty_time")
+CONTROL = np.dtype([(name, "f4") for name in CONTROLS])
 KART_MASS, PUCK_MASS = 210.0, 20.0
 
 
@@ -58,7 +62,7 @@ class Constants(NamedTuple):
     kart_wall_friction: float = 0.1
     kart_bounce: float = 0.3
     kart_shove: float = 100.0
-    slide_friction: float = 2.45
+    slide_friction: float = PUCK_FRICTION
     wall_bounce: float = 0.48
     wall_friction: float = 0.2
     hit_bounce_slow: float = 0.6  # with the kart below 5 m/s
@@ -81,6 +85,6 @@ def save_constants(constants: Constants, path: Path) -> None:
 
 def new_karts(shape: tuple[int, ...]) -> np.ndarray:
     karts = np.zeros(shape, KART)
-    karts["heading"], karts["mass"] = 1j, KART_MASS
+    karts["heading"], karts["north"], karts["mass"] = 1j, 1j, KART_MASS
     karts["pace"] = karts["power"] = karts["agility"] = 1.0
     return karts

@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import numpy as np
 
-from agents.driver.moves import DRIFT_SIDE, MOVES
-from agents.scripted.styles import STYLES, play_style
-from agents.world import Karts, on_ice, read_karts, side_sign
+from agents.driver.moves import BASIC_MOVES, controls_of
+from agents.scripted.styles import STYLES, for_karts, play_style
+from agents.world import CONTROLS, DRIFT, Karts, Puck, as_actions, on_ice, read_karts, side_sign
 from data import rink
 from tournament.engine.game import Controls, Game, Player
 from tournament.surrogate import physics
-from tournament.surrogate.bodies import CONTROL, PUCK, Constants, new_karts
+from tournament.surrogate.bodies import BOX, PUCK, Constants, new_karts
 
-MOVE_CONTROLS = np.array(
-    [tuple(move.get(key, 0) for key in ("steer", "acceleration", "brake", "drift")) for move in MOVES], CONTROL
-)
+_MOVES = controls_of(BASIC_MOVES)
 HORIZON = 5  # steps simulated freely
 _WARM_UP = 14  # steps followed exactly, to learn the drift and brake timers
-_STEP = np.dtype([("karts", "c16", (3, 4)), ("puck", "c16"), ("moves", "i8", 4), ("is_plain", "?")])
+_STEP = np.dtype([("karts", "c16", (3, 4)), ("puck", "c16"), ("controls", "f8", (4, len(CONTROLS))), ("is_plain", "?")])
 
 
 def record(steps: int, seed: int) -> np.ndarray:
@@ -35,14 +33,17 @@ def record(steps: int, seed: int) -> np.ndarray:
                 sign = side_sign(team)
                 karts = Karts(*(field * sign for field in teams[team]))
                 at, motion = np.array([[puck], [velocity]]) * sign
-                moves += [*play_style(STYLES[style], karts, at, motion, backing[team])[0]]
+                scripted, backing[team] = play_style(
+                    for_karts(STYLES[style], 2), karts, Puck.known(at, motion), backing[team]
+                )
+                moves += [*scripted[0]]
             starting = (hold <= 0) & (rng.random(4) < [0.01, 0.15, 0.01, 0.15])
-            odds = 1 + 2 * abs(DRIFT_SIDE)
-            held = np.where(starting, rng.choice(len(MOVES), 4, p=odds / odds.sum()), held)
+            odds = 1 + 2 * _MOVES[:, DRIFT]
+            held = np.where(starting, rng.choice(len(_MOVES), 4, p=odds / odds.sum()), held)
             hold = np.where(starting, rng.integers(1, 16, 4), hold - 1)
-            chosen = np.where(hold > 0, held, moves)
+            chosen = np.where(hold[:, None] > 0, _MOVES[held], moves)
             thrown = index % 20 == 19
-            on_ice_level = snapshot.puck[1] < 1.5 and all(player[0][1] < 1 for player in snapshot.players)
+            on_ice_level = snapshot.puck[1] < 1.5 and all(player.location[1] < 1 for player in snapshot.players)
             log[index] = (np.concatenate(teams, -1)[:, 0], puck, chosen, on_ice_level and not thrown)
             if thrown:
                 position, heading, motion = log["karts"][index, :, rng.choice([0, 2])]
@@ -50,8 +51,12 @@ def record(steps: int, seed: int) -> np.ndarray:
                 at_kart = rng.random() < 0.75
                 point = rink.inside(np.array([ahead]), 1) if at_kart else rink.random_points(rng, 1, 3)
                 game.place_puck(point[0], complex(*rng.normal(0, 1.5 if at_kart else 15, 2)), rink.PUCK_REST_Y)
-            game.step([Controls(**MOVES[move]) for move in chosen[[0, 2, 1, 3]]])
+            game.step([Controls(**action) for action in as_actions(chosen[[0, 2, 1, 3]])])
     return log
+
+
+def _simulate(karts: np.ndarray, pucks: np.ndarray, controls: np.ndarray, constants: Constants) -> None:
+    physics.step(karts, pucks, np.zeros((len(pucks), 0), BOX), controls, constants, seed=0)
 
 
 class Trials:
@@ -66,7 +71,7 @@ class Trials:
         self.karts, self.pucks = new_karts((len(window), 4)), np.zeros(len(window), PUCK)
         for step in range(_WARM_UP + 1):
             if step:
-                physics.step(self.karts, self.pucks, MOVE_CONTROLS[window["moves"][:, step - 1]], constants)
+                _simulate(self.karts, self.pucks, window["controls"][:, step - 1], constants)
             for row, field in enumerate(Karts._fields):
                 self.karts[field] = window["karts"][:, step, row]
             self.pucks["position"], self.pucks["spin"] = window["puck"][:, step], 0
@@ -99,7 +104,7 @@ class Trials:
         """For each case, complex errors of position in metres (and of heading, for karts, in a second column)."""
         karts, pucks = self.karts.copy(), self.pucks.copy()
         for step in range(HORIZON):
-            physics.step(karts, pucks, MOVE_CONTROLS[self.future["moves"][:, step]], constants)
+            _simulate(karts, pucks, self.future["controls"][:, step], constants)
         end = self.future[:, -1]
         kart_errors = np.stack(
             [karts["position"] - end["karts"][:, 0], 3 * (karts["heading"] - end["karts"][:, 1])], -1

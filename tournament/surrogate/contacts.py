@@ -12,6 +12,7 @@ from tournament.surrogate.bodies import PUCK_MASS, Constants
 from tournament.surrogate.driving import compiled, ramp
 
 _POST, _POST_RADIUS = 10.9 + 64.8j, 0.45
+_FLIPPED_SECONDS = 60.0  # in effect, until it is rescued
 _END = WALL_OFFSETS[-1]
 
 
@@ -125,11 +126,13 @@ def kart_on_puck(kart: Any, puck: Any, c: Constants) -> None:
     if puck_on_wall(puck, c):  # wedged: what the puck cannot give, the kart must
         kart.position += normal * min(dot(puck.position - before, normal), 0.0)
         if closing > 12 and np.random.random() < 0.05 * puck.scatter:
-            kart.stun_time = 2.0  # it rides up the puck and flips
+            kart.stun_time, kart.tilt, kart.velocity = _FLIPPED_SECONDS, 1.0, 0  # it rides up the puck and flips
 
 
 @compiled
 def kart_on_wall(kart: Any, c: Constants) -> None:
+    if kart.stun_time > 0:
+        return
     for end in (-1.0, 1.0):  # against walls and each other, a kart is two discs
         arm = end * (c.half_length - c.half_width) * kart.heading
         gap, away = wall_gap(kart.position + arm)

@@ -6,12 +6,14 @@ from typing import Any
 
 from numba import njit
 
+from agents.driver.memory import DRIFT_SPEED
 from tournament.surrogate.bodies import Constants
 
 TICKS = 12  # in a step
 TICK = 1 / 120  # s
-DRIFT_SPEED = 10.0  # m/s needed to drift
-compiled: Any = njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+_COASTING = 0.15  # share of its speed that a kart loses in a second with neither pedal
+_SQUASHED_PACE = 0.5
+compiled: Any = njit(fastmath=True, error_model="numpy", inline="always")
 
 
 @compiled
@@ -63,6 +65,11 @@ def _drift(kart: Any, control: Any, speed: float, c: Constants) -> float:
 
 @compiled
 def drive(kart: Any, control: Any, tick: int, c: Constants) -> None:
+    if kart.stun_time > 0:  # the engine goes on reporting the velocity that it had
+        kart.stun_time -= TICK
+        if kart.stun_time <= 0:
+            kart.velocity, kart.spin, kart.skid, kart.boost_time, kart.tilt = 0, 0, 0, 0, 0
+        return
     local = kart.velocity * kart.heading.conjugate()
     speed, slip = _drift(kart, control, local.real, c), local.imag
     steer = max(abs(control.steer) - (tick + 1) / TICKS, 0.0) * (1.0 if control.steer > 0 else -1.0)
@@ -70,16 +77,16 @@ def drive(kart: Any, control: Any, tick: int, c: Constants) -> None:
         steer = 0.5 * kart.skid + 0.3 * steer
     boost = ramp(kart.boost_time, 0, 1)
     kart.brake_time = kart.brake_time + TICK if control.brake and speed > 0 else 0.0
-    if kart.stun_time > 0:
-        kart.stun_time -= TICK
-        speed = 0.0
-    elif control.throttle:
-        speed += (_pull(speed, c) * kart.power + boost * c.boost_pull) * TICK * control.throttle
+    if control.acceleration:
+        speed += (_pull(speed, c) * kart.power + boost * c.boost_pull) * TICK * control.acceleration
+    elif not control.brake:
+        speed *= 1 - _COASTING * TICK
     elif speed > 0:
         speed -= (c.braking + c.braking_growth * kart.brake_time) * TICK
     else:
         speed -= c.reverse_pull * TICK
-    speed = min(max(speed, -c.reverse_speed * kart.pace), c.top_speed * kart.pace + boost * c.boost_speed)
+    pace = kart.pace * (_SQUASHED_PACE if kart.squash_time > 0 else 1.0)
+    speed = min(max(speed, -c.reverse_speed * pace), c.top_speed * pace + boost * c.boost_speed)
     kart.spin += (-steer * speed * _curvature(speed, c) * kart.agility - kart.spin) * c.steering_response
     slip += (kart.spin * c.rear_axle - slip) * c.grip
     kart.velocity = complex(speed, slip) * kart.heading

@@ -1,0 +1,63 @@
+"""A run's networks and optimiser, and where they come from: a checkpoint, an earlier run, a policy file or nothing."""
+
+from __future__ import annotations
+
+import copy
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from agents.driver.driver import DRIVERS
+from agents.driver.features import Detail
+from data.support.errors import UserError
+from tournament.selfplay.networks import Network, grown_actor, new_actor
+from tournament.selfplay.player import hint_size
+from tournament.selfplay.settings import Settings
+from vision.learning.checkpoints import load_checkpoint
+from vision.learning.optimiser import Optimiser
+
+_WEIGHT_DECAY = 0.01
+
+
+class Learner:
+    def __init__(self, settings: Settings, saved: dict[str, Any] | None, device: torch.device) -> None:
+        self._settings, self.driver = settings, DRIVERS[settings.driver]
+        driver, width, start = self.driver, settings.width, Path(settings.start_from)
+        grows = saved is None and start.is_file()
+        self.actor = grown_actor(start, driver, width) if grows else new_actor(driver, width)
+        self.critic = Network(driver.input_size + hint_size(driver), width, 1)
+        self._both = torch.nn.ModuleList([self.actor, self.critic]).to(device)
+        inner = [layer.weight for network in (self.actor, self.critic) for layer in network.linears[:-1]]
+        self.optimiser = Optimiser(self._both, inner, decay=_WEIGHT_DECAY)
+        self.past_selves = [copy.deepcopy(self.actor)]
+        if saved:
+            self._restore(saved)
+            self.optimiser.load_state_dict(saved["optimiser"])
+        elif settings.start_from and not grows:
+            self._restore(load_checkpoint(start))
+        visible = driver.columns(Detail[settings.observation.upper()], opponents=settings.sight == "truth")
+        self.actor.visible.copy_(torch.from_numpy(visible))
+        self.rivals = [grown_actor(path, driver, width).to(device) for path in settings.rivals]
+
+    def _restore(self, saved: dict[str, Any] | None) -> None:
+        width, driver = self._settings.width, self._settings.driver
+        if saved is None or (saved.get("width"), saved.get("driver", "basic")) != (width, driver):
+            raise UserError(
+                f"{self._settings.start_from} is not a self-play run of width {width} with the {driver} driver. "
+                "A narrower or basic one can be started from by its policy.npz."
+            )
+        self._both.load_state_dict(saved["networks"])
+        latest = saved["past_selves"][-self._settings.pool :]
+        self.past_selves = [copy.deepcopy(self.actor) for _ in latest]
+        for network, weights in zip(self.past_selves, latest):
+            network.load_state_dict(weights)
+
+    def state(self, past_selves: list[Network]) -> dict[str, Any]:
+        return {
+            "width": self._settings.width,
+            "driver": self._settings.driver,
+            "networks": self._both.state_dict(),
+            "past_selves": [network.state_dict() for network in past_selves],
+            "optimiser": self.optimiser.state_dict(),
+        }

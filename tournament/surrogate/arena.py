@@ -1,0 +1,70 @@
+"""Many surrogate episodes at once."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from agents.sight.truth import true_puck
+from agents.world import Condition, Karts, Scene
+from data import rink
+from tournament.environment.arena import EPISODE_STEPS, Arena, Outcome
+from tournament.surrogate import physics, starts
+from tournament.surrogate.bodies import BOX, PUCK, load_constants, new_karts
+from tournament.surrogate.threads import in_parts
+
+_KICKOFF_SHARE = 0.6
+_BOXES = np.array(list(rink.ITEM_BOXES))
+
+
+class SurrogateArena(Arena):
+    """With `helps`, the learner gets what the rules give a basic driver in play: rescues, and the Spotter's wait."""
+
+    def __init__(
+        self,
+        matches: int,
+        rng: np.random.Generator,
+        difficulty: float = 1.0,
+        mate_strength: float = 1.0,
+        helps: bool = True,
+    ) -> None:
+        self.matches, self.hosted, self.difficulty = matches, {}, difficulty
+        self._rng, self._constants, self._mate_strength, self._helps = rng, load_constants(), mate_strength, helps
+        self.karts, self.pucks = new_karts((matches, 4)), np.zeros(matches, PUCK)
+        self._boxes = np.zeros((matches, len(_BOXES)), BOX)
+        self._signs, self._steps = np.ones(matches, np.float32), np.zeros(matches, int)
+        self._last_puck, self._restarted = np.zeros(matches, complex), np.ones(matches, bool)
+        self._reset(np.arange(matches))
+        self._steps[:] = rng.integers(EPISODE_STEPS, size=matches)  # so that they do not all end together
+
+    def scene(self) -> Scene:
+        teams = []
+        for karts in (self.karts[:, :2], self.karts[:, 2:]):
+            teams.append(Karts(*(karts[field].astype(np.complex64) for field in Karts._fields)))
+            teams.append(Condition(*(karts[field].astype(np.float32) for field in Condition._fields)))
+        puck = true_puck(self.pucks["position"].astype(np.complex64), self._last_puck.astype(np.complex64))
+        return Scene(*teams, puck, self._signs.copy(), self._restarted)  # type: ignore[call-arg, arg-type]
+
+    def step(self, controls: np.ndarray) -> Outcome:
+        self._last_puck, seed = self.pucks["position"].copy(), int(self._rng.integers(2**30))
+
+        def step_part(part: slice) -> np.ndarray:
+            bodies = self.karts[part], self.pucks[part], self._boxes[part]
+            return physics.step(*bodies, controls[part], self._constants, seed + part.start)
+
+        goals = np.concatenate(in_parts(step_part, self.matches))
+        self._steps += 1
+        truncated = (goals == 0) & (self._steps >= EPISODE_STEPS)
+        self._restarted = (goals != 0) | truncated
+        self._reset(np.flatnonzero(self._restarted))
+        return Outcome(goals, truncated, np.zeros(self.matches, bool))
+
+    def _reset(self, matches: np.ndarray) -> None:
+        rng, count = self._rng, len(matches)
+        karts, pucks, signs = new_karts((count, 4)), np.zeros(count, PUCK), rng.choice([1, -1], count)
+        starts.scatter(karts, pucks, rng)
+        starts.kick_off(karts, pucks, np.flatnonzero(rng.random(count) < _KICKOFF_SHARE), signs, self._helps, rng)
+        starts.vary(karts, pucks, self.difficulty, self._mate_strength, rng)
+        karts["north"], karts["is_helped"] = 1j * signs[:, None], [self._helps, self._helps, True, True]
+        self.karts[matches], self.pucks[matches], self._signs[matches], self._steps[matches] = karts, pucks, signs, 0
+        self._boxes["position"][matches], self._boxes["empty_time"][matches] = _BOXES * signs[:, None], 0
+        self._last_puck[matches] = pucks["position"] - pucks["velocity"] * rink.STEP_SECONDS

@@ -1,0 +1,29 @@
+"""Work on many matches in parts, on several cores. Compiled code and NumPy both let other threads run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+from data.support.system import cores
+
+Result = TypeVar("Result")
+_SMALLEST_PART, _MOST_PARTS = 512, 4  # they depend on the matches alone, so that the cores cannot change a result
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(max(1, cores() - 1))
+
+
+def parts_of(matches: int) -> list[slice]:
+    count = max(1, min(matches // _SMALLEST_PART, _MOST_PARTS))
+    return [slice(matches * part // count, matches * (part + 1) // count) for part in range(count)]
+
+
+def in_parts(work: Callable[[slice], Result], matches: int) -> list[Result]:
+    first, *rest = parts_of(matches)
+    others = [_pool().submit(work, part) for part in rest]
+    return [work(first), *(other.result() for other in others)]
