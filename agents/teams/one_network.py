@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,10 @@ class Team:
     def __init__(self, network: Path | None = None) -> None:
         import torch  # here, so that what only needs `kart_rows` starts quickly
 
-        self._torch, self._network = torch, torch.jit.load(str(network or Path(__file__).with_suffix(".pt")), "cpu")
+        self._torch = torch
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # torch calls TorchScript deprecated, but the course requires it
+            self._network = torch.jit.load(str(network or Path(__file__).with_suffix(".pt")), "cpu")
 
     def new_match(self, team: int, num_players: int) -> list[str]:
         self._team = self._torch.tensor([float(team)])

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import copy
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from agents.driver.driver import DRIVERS
+from agents.driver.driver import DRIVERS, Driver
 from agents.driver.features import Detail
 from data.support.errors import UserError
 from tournament.selfplay.networks import Network, grown_actor, new_actor
@@ -20,9 +21,13 @@ from vision.learning.optimiser import Optimiser
 _WEIGHT_DECAY = 0.01
 
 
+def _driver_of(saved: dict[str, Any]) -> Driver:
+    return Driver(**saved.get("driver", {}))
+
+
 class Learner:
     def __init__(self, settings: Settings, saved: dict[str, Any] | None, device: torch.device) -> None:
-        self._settings, self.driver = settings, DRIVERS[settings.driver]
+        self._settings, self.driver = settings, _driver_of(saved) if saved else DRIVERS[settings.driver]
         driver, width, start = self.driver, settings.width, Path(settings.start_from)
         grows = saved is None and start.is_file()
         self.actor = grown_actor(start, driver, width) if grows else new_actor(driver, width)
@@ -41,11 +46,11 @@ class Learner:
         self.rivals = [grown_actor(path, driver, width).to(device) for path in settings.rivals]
 
     def _restore(self, saved: dict[str, Any] | None) -> None:
-        width, driver = self._settings.width, self._settings.driver
-        if saved is None or (saved.get("width"), saved.get("driver", "basic")) != (width, driver):
+        settings = self._settings
+        if saved is None or (saved.get("width"), _driver_of(saved)) != (settings.width, self.driver):
             raise UserError(
-                f"{self._settings.start_from} is not a self-play run of width {width} with the {driver} driver. "
-                "A narrower or basic one can be started from by its policy.npz."
+                f"{settings.start_from} is not a self-play run of width {settings.width} with this driver. "
+                "One that is narrower, or has fewer inputs or moves, can be started from by its policy.npz."
             )
         self._both.load_state_dict(saved["networks"])
         latest = saved["past_selves"][-self._settings.pool :]
@@ -56,7 +61,7 @@ class Learner:
     def state(self, past_selves: list[Network]) -> dict[str, Any]:
         return {
             "width": self._settings.width,
-            "driver": self._settings.driver,
+            "driver": asdict(self.driver),
             "networks": self._both.state_dict(),
             "past_selves": [network.state_dict() for network in past_selves],
             "optimiser": self.optimiser.state_dict(),
