@@ -2,6 +2,7 @@
 # Set up, play, collect and bundle with a Windows Python and the Windows engine, under Wine. `make wine` runs this.
 # It needs micromamba, uv, and Debian's wine, wine64, xvfb and xauth. What it downloads stays in $WORK for next time.
 set -euo pipefail
+[ -n "${DISPLAY:-}" ] || exec xvfb-run -a "$0"
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=${WORK:-${XDG_CACHE_HOME:-$HOME/.cache}/stk-hockey/wine}
 python=$root/.venv/bin/python
@@ -29,7 +30,8 @@ unset PIP_CERT
 on_windows() {
   echo "== python -m $*"
   # A pipe, because Python under Wine cannot start with a file for its output.
-  xvfb-run -a wine "$work/python/python.exe" -m "$@" 2>&1 </dev/null | cat
+  wine "$work/python/python.exe" -m "$@" 2>&1 </dev/null | tee last.log
+  if grep -q -e forfeits -e Traceback last.log; then exit 1; fi
 }
 
 on_windows tournament.setup --assets "Z:$data"
@@ -37,6 +39,8 @@ on_windows tournament.runner state_agent AI -f 300 -s match.pkl
 on_windows tournament.setup.agreement match.pkl
 on_windows tournament.runner our_agent AI -f 60 --graphics lit
 on_windows tournament.collect zamboni -n 80 -o frames --graphics fast -j 1
+on_windows vision.train frames -o detector --epochs 1
+on_windows tournament.grade state_agent --opponents AI
 on_windows tournament.check state_agent -f 20
 on_windows tournament.bundle state_agent -o state_agent.zip
 echo "Everything ran under Wine."

@@ -19,7 +19,7 @@ def cores() -> int:
 
 def own_clock() -> Callable[[], float]:
     """A clock in seconds for the calling thread. On Linux it stands still while the thread waits for a core."""
-    if not os.path.exists(_SCHEDULER_FIGURES):
+    if not (IS_LINUX and os.path.exists(_SCHEDULER_FIGURES)):
         return time.perf_counter
     figures = os.open(_SCHEDULER_FIGURES, os.O_RDONLY)
 
