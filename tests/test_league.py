@@ -1,8 +1,7 @@
 import csv
 import json
-import os
+import shlex
 import shutil
-import signal
 import sqlite3
 import subprocess
 import sys
@@ -10,22 +9,34 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-import numpy as np
 import pytest
-from conftest import ENVIRONMENT, command, write_agent
-from scipy.stats import binomtest
+from conftest import ENVIRONMENT, ROOT, command, write_agent
 
+from data.support.errors import UserError
+from tournament import course
 from tournament.entrants.sources import find_team
-from tournament.league import statistics
+from tournament.league import organiser, reuse
+from tournament.league.competition import play_league, play_pairings
+from tournament.league.entries import find_entrants, runner_argument
 from tournament.league.fixtures import Fixture
-from tournament.league.referee import play_fixture, unload_teams
+from tournament.league.old_results import read_old_league
+from tournament.league.organiser import Venue
+from tournament.league.outputs import write_reports
+from tournament.league.plans import Plan
+from tournament.league.referee import play_fixture
+from tournament.league.replays import read_replay
+from tournament.match.result import Status
 from tournament.match.rules import Rules
 from tournament.processes import jobs
+from tournament.replay.clips import read_clip
 
 
 def test_a_folder_of_zips_gives_a_table_in_which_names_stay_text(cli, tmp_path):
     (tmp_path / "class").mkdir()
-    for name, act in (("=1+1", "print('chatter')"), ("<b>bold", "raise ValueError('<script>')")):
+    for name, act in (
+        ("=1+1", "import warnings; print('chatter'); warnings.warn('chatter', FutureWarning)"),
+        ("<b>bold", "raise ValueError('<script>')"),
+    ):
         write_agent(tmp_path / name / "state_agent", act)
         shutil.make_archive(tmp_path / "class" / name, "zip", tmp_path / name)
     (tmp_path / "class" / "broken.zip").write_text("not a zip")
@@ -47,6 +58,8 @@ def test_a_folder_of_zips_gives_a_table_in_which_names_stay_text(cli, tmp_path):
     assert first["teams"][0]["name"] == second["teams"][1]["name"]
     page = (tmp_path / "runs/league/report.html").read_text()
     assert "<b>bold" not in page
+    for shared in (tmp_path / "league.json", *(tmp_path / "runs/league").glob("*.csv")):
+        assert str(tmp_path) not in shared.read_text() + page
     with (tmp_path / "runs/league/standings.csv").open(encoding="utf-8-sig") as file:
         assert "'=1+1" in [row["name"] for row in csv.DictReader(file)]
 
@@ -56,7 +69,7 @@ def saved_matches(folder):
         suppress(sqlite3.Error),
         closing(sqlite3.connect(f"file:{folder}/results.sqlite?mode=ro", uri=True)) as database,
     ):
-        return database.execute("SELECT count(*) FROM results WHERE result LIKE '{%'").fetchone()[0]
+        return database.execute("SELECT count(*) FROM results WHERE result LIKE '%score%'").fetchone()[0]
     return 0
 
 
@@ -109,7 +122,6 @@ def test_head_to_head_stops_early(cli):
 
 def test_the_statistics_describe_the_match():
     result = play_fixture(Fixture((find_team("idle_agent"), find_team("state_agent")), Rules(max_score=2), 0))
-    unload_teams()
     idle, ours = result.match.tallies
     assert ours.touches >= ours.shots >= ours.on_target >= 2
     assert ours.own_goals == idle.actions["throttle"] == idle.shots == 0
@@ -118,14 +130,11 @@ def test_the_statistics_describe_the_match():
     assert ours.stuck_steps < 0.1 * ours.kart_steps  # our Spotter waits at each kick-off
 
 
-def crash_on_two(number):
-    return os.kill(os.getpid(), signal.SIGKILL) if number == 2 else -number
-
-
 def test_a_dying_process_costs_one_job():
-    results = dict(jobs.run_jobs(crash_on_two, range(5), workers=1))
-    assert "SIGKILL" in results.pop(2).reason
-    assert results == {0: 0, 1: -1, 3: -3, 4: -4}
+    dying = "__import__('signal').raise_signal(9)"
+    results = dict(jobs.run_jobs(eval, ["1", "2", dying, "4", "5"], workers=1))
+    assert "SIGKILL" in results.pop(dying).reason
+    assert results == {"1": 1, "2": 2, "4": 4, "5": 5}
 
 
 def test_a_ray_cluster_gives_the_same_results(cli, tmp_path):
@@ -154,24 +163,165 @@ def test_only_forfeits_are_played_again_once_a_package_is_installed(cli, tmp_pat
     assert not json.loads((tmp_path / "league.json").read_text())["problems"]
 
 
-@pytest.mark.parametrize(("count", "total"), [(0, 5), (3, 8), (32, 32)])
-def test_shares_match_scipy(count, total):
-    assert statistics.share(count, total)[1:] == pytest.approx(
-        tuple(binomtest(count, total).proportion_ci(method="wilson")), abs=1e-6
-    )
+RANDOM_AND_FORGETFUL = (
+    "calls.append(1); return [{'acceleration': 1 / len(calls) ** 0.1, 'steer': random.uniform(-1, 1)}] * 2"
+)
 
 
-def test_three_to_one_is_191_rating_points():
-    strong, weak = statistics.ratings(np.array([[0, 3000], [1000, 0]]))
-    assert strong.value - weak.value == pytest.approx(190.8, abs=0.1)
-    assert strong.high - strong.value == pytest.approx(6.2, abs=0.1)
+def test_matches_depend_on_nothing_but_their_row(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_agent(tmp_path / "odd one", RANDOM_AND_FORGETFUL, top="import random; calls = []")
+    teams, plan = [find_team("odd one"), find_team("AI")], Plan(starts=2, seed=5, rules=Rules(steps=60))
+    at_once = play_league(teams, plan, Venue(tmp_path / "a"))
+    play_league(teams[::-1], plan._replace(starts=1), Venue(tmp_path / "b", workers=2))
+    resumed = play_league(teams[::-1], plan, Venue(tmp_path / "b", workers=2))
+    clips = [{(match.names, match.start): match.replay for match in each.matches} for each in (at_once, resumed)]
+    assert clips[0] == clips[1]  # a replay is named after its contents
+    assert len(set(clips[0].values())) == 4
+
+    write_reports(at_once, tmp_path / "a")
+    with (tmp_path / "a/matches.csv").open(encoding="utf-8-sig") as file:
+        *_, row = csv.DictReader(file)
+    cli(*shlex.split(row["command"])[2:], "-s", "again.pkl")
+    again, saved = read_clip(tmp_path / "again.pkl"), read_replay(tmp_path / "a" / row["replay"])
+    assert again.positions == pytest.approx(saved.positions, abs=1e-6)
+    assert again.controls == pytest.approx(saved.controls)
 
 
-def test_the_stopping_rule_rarely_fires_between_equals():
-    leads = np.random.default_rng(0).integers(2, size=(400, 300)).cumsum(1)
-    assert (
-        np.mean(
-            [any(statistics.is_significant(won, n - won) for n, won in enumerate(row.tolist(), 1)) for row in leads]
-        )
-        < 0.05
-    )
+class Bench:
+    """Plays leagues of two short matches in this process, and counts the matches that were really played."""
+
+    def __init__(self, folder):
+        self.folder, self.before_match = folder, lambda: None
+
+    def run_jobs(self, work, fixtures, *_):
+        for fixture in fixtures:
+            self.played += 1
+            yield fixture, self.before_match() or work(fixture)
+
+    def play(self, team, again=False):
+        self.played, self.told = 0, []
+        teams, venue = [find_team(str(team)), find_team("AI")], Venue(self.folder, again=again, tell=self.told.append)
+        return play_league(teams, Plan(starts=1, rules=Rules(steps=3)), venue)
+
+
+@pytest.fixture
+def bench(tmp_path, monkeypatch):
+    bench = Bench(tmp_path / "out")
+    monkeypatch.setattr(organiser.jobs, "run_jobs", bench.run_jobs)
+    return bench
+
+
+def test_a_result_is_reused_only_while_all_that_decided_it_is_the_same(bench, tmp_path, monkeypatch):
+    weights = tmp_path / "weights.txt"
+    weights.write_text("1")
+    top = f"open({str(weights)!r}).read(); print('loaded', file=open(os.path.dirname(__file__) + '/my.log', 'a'))"
+    team = write_agent(tmp_path / "mine", top=top)
+
+    def played(**options):
+        assert bench.play(team, **options).standing("mine").draws == 2
+        return bench.played
+
+    assert [played(), played(), played(again=True)] == [2, 0, 2]
+    weights.write_text("2")
+    assert [played(), played()] == [2, 0]
+    monkeypatch.setattr(reuse, "game_identity", lambda graphics: "other data")
+    assert [played(), played()] == [2, 0]
+    monkeypatch.setattr(reuse, "_referee_identity", lambda: "other rules")
+    assert [played(), played()] == [2, 0]
+
+
+def test_every_pattern_of_the_referees_code_finds_files():
+    assert all(any((ROOT / "tournament").glob(pattern)) for pattern in reuse._REFEREES_CODE)
+
+
+def test_a_half_typed_line_during_a_league_leaves_no_forfeit(bench, tmp_path):
+    code = write_agent(tmp_path / "mine") / "__init__.py"
+    whole = code.read_text()
+
+    def edit():
+        code.write_text(whole + "def" if bench.played == 1 else whole)
+
+    bench.before_match = edit
+    league = bench.play(code.parent)
+    assert any("SyntaxError" in line for line in bench.told)
+    assert (league.standing("mine").draws, league.unsteady, bench.played) == (2, [], 3)
+
+
+def test_a_team_that_rewrites_what_it_reads_is_named(bench, tmp_path):
+    memory = tmp_path / "memory"
+    memory.write_text("")
+    top = f"import pathlib; memory = pathlib.Path({str(memory)!r}); memory.write_text(memory.read_text() + 'x')"
+    assert bench.play(write_agent(tmp_path / "mine", top=top)).unsteady == ["mine"]
+
+
+def test_a_fault_of_the_machine_is_no_forfeit_and_is_not_kept(bench, tmp_path):
+    bench.before_match = lambda: jobs.Crash("the disk is full") if bench.played == 1 else None
+    league = bench.play("idle_agent")
+    assert league.left_out == [("idle_agent", "AI", "the disk is full")]
+    assert [(row.matches, row.forfeits) for row in league.standings] == [(1, 0), (1, 0)]
+    bench.before_match = lambda: None
+    assert (len(bench.play("idle_agent").matches), bench.played) == (2, 1)
+    bench.before_match = lambda: jobs.Crash("the disk is full")
+    with pytest.raises(UserError, match="the disk is full"):
+        play_pairings([(find_team("AI"), find_team("idle_agent"))], 1, 9, Venue(tmp_path / "tuning"))
+
+
+def failing_at(step, folder):
+    return find_team(str(write_agent(folder / f"fails_at_{step}", f"assert self.step < {step}")))
+
+
+def test_failing_late_is_no_better_than_failing_early(tmp_path):
+    match = play_fixture(Fixture((failing_at(2, tmp_path), failing_at(9, tmp_path)), Rules(steps=10), 0)).match
+    assert [(each.forfeited, each.scored, each.conceded) for each in match.appearances()] == [(True, 0, 3)] * 2
+    rout = play_fixture(Fixture((failing_at(700, tmp_path), find_team("state_agent")), Rules(700, max_score=99), 0))
+    assert rout.match.result.teams[0].forfeited
+    assert rout.match.result.score[1] > 3
+
+
+def test_time_budgets_forfeit_only_the_slow_team_and_only_when_asked(tmp_path, monkeypatch):
+    monkeypatch.setattr(course, "match_budget", {"state": 0.2, "image": 1.0}.get)
+    teams = find_team(str(write_agent(tmp_path / "slow", "time.sleep(0.1)"))), find_team("idle_agent")
+    strict, lenient = (play_fixture(Fixture(teams, Rules(steps=4), 0, asked)).match.result for asked in (True, False))
+    assert ([team.status for team in strict.teams], strict.score) == ([Status.TIMED_OUT, Status.OK], (0, 3))
+    assert not lenient.forfeited
+
+
+def test_a_folder_of_folders_and_odd_names_are_entered(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder in ("class/ann/state_agent", "class/bob", "class/Jos\udce9", "class/Jos\udce8", "old/bob", "-AI"):
+        write_agent(tmp_path / folder)
+    write_agent(tmp_path / "wrapped/image_agent")
+    teams = find_entrants([str(tmp_path / name) for name in ("class", "old/bob", "wrapped", "-AI")], None, print)
+    assert [team.name for team in teams] == [r"Jos\xe8", r"Jos\xe9", "ann", "class/bob", "old/bob", "wrapped", "-AI"]
+    assert [runner_argument(team) for team in teams[2:]] == ["class/ann", "class/bob", "old/bob", "wrapped", "./-AI"]
+    monkeypatch.chdir(tmp_path / "old")
+    assert runner_argument(teams[2]) == "../class/ann"
+    monkeypatch.chdir("/")
+    assert runner_argument(teams[2]) == "ann"
+
+
+@pytest.mark.parametrize("target", ["out/results.sqlite", "a.zip"])
+def test_no_output_replaces_an_input(cli, tmp_path, target):
+    (tmp_path / "out").mkdir()
+    for name in ("out/results.sqlite", "a.zip"):
+        (tmp_path / name).write_text("precious")
+    assert target in cli("tournament.league", "a.zip", "AI", "-o", "out", "--json", target, status=1).stderr
+    assert (tmp_path / target).read_text() == "precious"
+
+
+def test_results_from_the_old_rink_open_whole_and_are_never_mixed_in(bench, cli, tmp_path):
+    shutil.copytree(ROOT / "tests/stored/league", bench.folder)
+    assert len(bench.play("idle_agent").matches) == bench.played == 2
+    assert "6 matches from release 0.1.0" in bench.told[0]
+    then, now = json.loads((ROOT / "tests/stored/league.json").read_text()), read_old_league(bench.folder).to_json()
+    assert now["problems"] == then["problems"]
+    assert all(any(old.items() <= new.items() for new in now["matches"]) for old in then["matches"])
+    for old, new in zip(then["standings"], now["standings"], strict=True):
+        assert old.keys() < new.keys()
+        assert [new[key] for key in ("name", "wins", "losses")] == [old[key] for key in ("name", "wins", "losses")]
+        assert new["statistics"] == pytest.approx(old["statistics"])
+        assert new["rating"] == pytest.approx(old["rating"])
+    shutil.copytree(ROOT / "tests/stored/grade", tmp_path / "grade")
+    assert "striker_agent" in cli("tournament.league.old_results", "grade").stdout
+    assert (tmp_path / "grade/old-rink/matches.csv").read_text().count("\n") == 1 + 8

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -31,17 +31,27 @@ def play_pairings(
 ) -> League:
     """Play each pairing on the same starts, each from both sides. Different teams need different names."""
     teams = list(dict.fromkeys(team for pairing in pairings for team in pairing))
-    with organiser_at(venue) as organiser:
-        competition = Competition(teams, Plan(starts, seed, rules, Schedule.PAIRINGS), organiser)
-        competition.play_table(pairings)
-    if organiser.left_out:
-        raise UserError(f"Some matches could not be played: {organiser.left_out[0].reason}. Run it again to retry.")
-    return competition.league
+    plan = Plan(starts, seed, rules, Schedule.PAIRINGS)
+    league = _play_steadily(venue, lambda organiser: Competition(teams, plan, organiser).play_table(pairings))
+    if league.left_out:
+        raise UserError(f"Some matches could not be played: {league.left_out[0].reason}. Run it again to retry.")
+    return league
 
 
 def play_league(teams: Sequence[Source], plan: Plan, venue: Venue) -> League:
+    return _play_steadily(venue, lambda organiser: Competition(teams, plan, organiser).play())
+
+
+def _play_steadily(venue: Venue, play: Callable[[Organiser], League]) -> League:
+    """Someone may save a file while the league runs, and one table must not mix two versions of a team."""
     with organiser_at(venue) as organiser:
-        return Competition(teams, plan, organiser).play()
+        league = play(organiser)
+        if changed := organiser.teams_changed_meanwhile():
+            venue.tell(f"Files of {', '.join(changed)} changed during the league, so their matches are played again.")
+            organiser.left_out.clear()
+            league = play(organiser)
+            league.unsteady = organiser.teams_changed_meanwhile()
+    return league
 
 
 class Competition:
@@ -79,9 +89,10 @@ class Competition:
     def _draw_up_table(self) -> None:
         self.league.standings = standings_of(self.league.matches, self._plan.rules.max_score)
 
-    def play_table(self, pairings: Iterable[Pairing]) -> None:
+    def play_table(self, pairings: Iterable[Pairing]) -> League:
         self.league.matches += self._organiser.play(self._fixtures(pairings, self._plan.starts))
         self._draw_up_table()
+        return self.league
 
     def _play_head_to_head(self, first: Source, second: Source) -> None:
         duel = self.league.head_to_head = HeadToHead(first.name, second.name)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Callable, Sequence
-from pathlib import Path, PurePath
+from pathlib import Path
 
+from data.support.names import printable
 from tournament.entrants import sources
 from tournament.entrants.archives import is_litter
-from tournament.entrants.sources import Source
+from tournament.entrants.sources import Kind, Source
 
 
 def _is_entry(path: Path) -> bool:
@@ -25,37 +26,31 @@ def entries_in(text: str, tell: Callable[[str], None]) -> list[str]:
     entered = [path for path in inside if _is_entry(path)]
     if len(entered) < 2 and not any(path.is_file() for path in entered):
         return [text]
-    if left_out := [_printable(path.name) for path in inside if path not in entered]:
+    if left_out := [printable(path.name) for path in inside if path not in entered]:
         tell(f"Not entered, as they are neither zips nor agents' folders: {', '.join(left_out)}")
     return [str(path) for path in entered]
 
 
-def _printable(name: str) -> str:
-    r"""A byte of a file's name that is not UTF-8 is written as \xe9, which keeps different names apart."""
-    return os.fsencode(name).decode(errors="backslashreplace")
-
-
 def shown_path(path: str | Path) -> str:
-    """From the working directory, or only its last part if it lies elsewhere. A full path is private."""
-    whole = Path(path).resolve()
-    return str(whole.relative_to(Path.cwd())) if whole.is_relative_to(Path.cwd()) else whole.name
+    """From the working directory. A path that would go by way of the user's name is cut to its last part."""
+    here, whole = Path.cwd(), Path(os.path.abspath(path))
+    shared = next((folder for folder in (here, *here.parents) if whole.is_relative_to(folder)), None)
+    is_private = shared is None or shared == shared.parent or shared in Path.home().parents
+    return printable(whole.name if is_private else os.path.relpath(whole))
 
 
 def _names_for(team: Source) -> list[str]:
     """What it could be called, from the shortest name to the longest."""
-    if team.kind in ("folder", "zip"):
-        short, path = team.name, team.where
-        prefix = ""
-    else:
-        agent, colon, path = team.name.partition(":")
-        if not PurePath(path).is_absolute():
-            return [team.name]
-        prefix = agent + colon
-        short = prefix + shown_path(path)
-    parts = PurePath(path).parts[1:]
-    endings = ["/".join(parts[-count:]) for count in range(2, len(parts) + 1)]
-    is_here = Path(path).parent == Path.cwd() and not prefix
-    return [short, *([f"./{parts[-1]}"] if is_here else [prefix + ending for ending in endings])]
+    if team.kind in (Kind.FOLDER, Kind.ZIP):
+        path = Path(team.where)
+        return [team.name, f"./{path.name}"] if path.parent == Path.cwd() else [team.name, *_endings(path)[1:]]
+    agent, _, run = team.name.partition(":")
+    return [f"{agent}:{ending}" for ending in _endings(Path(run))] if Path(run).is_absolute() else [team.name]
+
+
+def _endings(path: Path) -> list[str]:
+    """For /a/b/c they are c, b/c and a/b/c."""
+    return ["/".join(path.parts[-count:]) for count in range(1, len(path.parts))]
 
 
 def with_distinct_names(teams: Sequence[Source]) -> list[Source]:
@@ -64,7 +59,7 @@ def with_distinct_names(teams: Sequence[Source]) -> list[Source]:
     for _ in range(max(map(len, choices), default=0)):
         uses = Counter(names[0] for names in choices)
         choices = [names[1:] if uses[names[0]] > 1 and names[1:] else names for names in choices]
-    return [team._replace(name=_printable(names[0])) for team, names in zip(teams, choices)]
+    return [team._replace(name=printable(names[0])) for team, names in zip(teams, choices)]
 
 
 def find_entrants(texts: Sequence[str], model: Path | None, tell: Callable[[str], None]) -> list[Source]:
@@ -74,7 +69,11 @@ def find_entrants(texts: Sequence[str], model: Path | None, tell: Callable[[str]
 
 def runner_argument(team: Source) -> str:
     """How to name it to the runner, in the folder where the league was run."""
-    if team.kind not in ("folder", "zip"):
-        return team.name
-    path = _printable(shown_path(team.where))
-    return f"./{path}" if path.startswith("-") or path == "AI" else path
+    options = dict(team.options)
+    if team.kind in (Kind.FOLDER, Kind.ZIP):
+        path = shown_path(team.where)
+        path = f"./{path}" if path.startswith("-") or path == "AI" else path
+        return f"{path}@{shown_path(team.python)}" if team.python else path
+    if "policy" in options:
+        return f"{team.where}:{shown_path(options['policy'])}"
+    return f"{team.where}:{options.get('kart', '')}" if ":" in team.name else team.where

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import hashlib
-import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from tournament.entrants.sources import Source
 from tournament.league.fixtures import Fixture
 from tournament.league.records import LeagueMatch, LeftOut
 from tournament.league.referee import Played, play_fixture
 from tournament.league.replays import save_replay
+from tournament.league.reuse import ReusableResults
 from tournament.league.store import Store, key_of, open_store
 from tournament.processes import jobs
 
@@ -33,16 +31,14 @@ class Venue(NamedTuple):
     tell: Callable[[str], None] = lambda line: None  # is given what the user should know
 
 
-def _installed_packages() -> str:
-    names = sorted(path.name for folder in set(sys.path) for path in Path(folder).glob("*.dist-info"))
-    return hashlib.sha256(repr(names).encode()).hexdigest()[:12]
+def _key(fixture: Fixture) -> str:
+    return key_of("match", [team.name for team in fixture.teams], fixture.rules, fixture.time_budgets)
 
 
 class Organiser:
     def __init__(self, store: Store, venue: Venue) -> None:
-        self._store, self._venue = store, venue
-        self._fingerprints: dict[Source, str] = {}
-        self._packages = _installed_packages()
+        self._results, self._venue = ReusableResults(store), venue
+        self._played_now: set[str] = set()  # keys
         self._told: set[str] = set()
         self.left_out: list[LeftOut] = []
 
@@ -53,6 +49,8 @@ class Organiser:
             fixture: match for fixture in fixtures if (match := self._saved(fixture))
         }
         missing = [fixture for fixture in dict.fromkeys(fixtures) if fixture not in ready]
+        for name in self._results.outdated_teams():
+            self._tell_once(f"{name} has changed, so its earlier results do not count.")
         if ready:
             venue.tell(f"{len(ready)} of {len(fixtures)} matches are already in {venue.folder}.")
         playing = jobs.run_jobs(play_fixture, missing, venue.workers, venue.ray_address)
@@ -63,32 +61,25 @@ class Organiser:
                     ready[finished] = self._keep(finished, outcome)
                     advance(1)
                 if match := ready[fixture]:
-                    self._pass_on_complaints(match)
+                    for line in match.result.complaints():
+                        self._tell_once(line)
                     yield match
 
-    def _pass_on_complaints(self, match: LeagueMatch) -> None:
-        for line in match.result.complaints():
-            if line not in self._told:
-                self._told.add(line)
-                self._venue.tell(line)
+    def teams_changed_meanwhile(self) -> list[str]:
+        """Those whose files are no longer what they were in a match. `play` then plays such matches again."""
+        return self._results.teams_changed_meanwhile()
 
-    def _fingerprint(self, team: Source) -> str:
-        if team not in self._fingerprints:
-            fingerprint = self._fingerprints[team] = team.fingerprint()
-            if self._store.get(key_of("team", team.name)) not in (None, fingerprint):
-                self._venue.tell(f"{team.name} has changed, so its earlier results do not count.")
-            self._store.put(key_of("team", team.name), fingerprint)
-        return self._fingerprints[team]
-
-    def _key(self, fixture: Fixture) -> str:
-        teams = [(team.name, self._fingerprint(team)) for team in fixture.teams]
-        return key_of("match", teams, fixture.rules, fixture.time_budgets, self._packages)
+    def _tell_once(self, line: str) -> None:
+        if line not in self._told:
+            self._told.add(line)
+            self._venue.tell(line)
 
     def _saved(self, fixture: Fixture) -> LeagueMatch | None:
-        stored = self._store.get(self._key(fixture))
-        if stored is None or self._venue.again:
+        key = _key(fixture)
+        if self._venue.again and key not in self._played_now:
             return None
-        return replace(LeagueMatch.from_stored(stored), start=fixture.start)
+        stored = self._results.get(key, fixture.teams, fixture.rules.graphics)
+        return stored and replace(LeagueMatch.from_stored(stored), start=fixture.start)
 
     def _keep(self, fixture: Fixture, outcome: Played | jobs.Crash) -> LeagueMatch | None:
         red, blue = (team.name for team in fixture.teams)
@@ -96,10 +87,12 @@ class Organiser:
             self.left_out.append(LeftOut(red, blue, outcome.reason))
             self._venue.tell(f"{red} v {blue} was not played: {outcome.reason}")
             return None
-        match, packed_clip = outcome
+        match, packed_clip, fingerprints, used_frames = outcome
         if packed_clip:
             match = replace(match, replay=save_replay(self._venue.folder, packed_clip))
-        self._store.put(self._key(fixture), match.to_stored())
+        key = _key(fixture)
+        self._results.put(key, match.to_stored(), fixture.teams, fingerprints, used_frames, fixture.rules.graphics)
+        self._played_now.add(key)
         return match
 
 

@@ -68,6 +68,7 @@ class League:
     bracket: list[list[Tie]] = field(default_factory=list)  # the knockout's rounds
     drawn_by_lot: list[str] = field(default_factory=list)  # equal teams, of which only some reached the knockout
     head_to_head: HeadToHead | None = None
+    unsteady: list[str] = field(default_factory=list)  # teams whose files kept changing while they played
 
     def standing(self, name: str) -> Standing:
         return {row.name: row for row in self.standings}[name]
@@ -84,6 +85,7 @@ class League:
             "matches": [match.to_json() for match in self.matches],
             "settings": self.plan.to_json() if self.plan else {},
             "left_out": [match._asdict() for match in self.left_out],
+            "unsteady": self.unsteady,
             "groups": self.groups,
             "bracket": [[tie.to_json() for tie in ties] for ties in self.bracket],
         }

@@ -2,46 +2,31 @@
 
 from __future__ import annotations
 
-import atexit
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import NamedTuple
 
 from tournament import course
+from tournament.entrants.fingerprints import Fingerprint
 from tournament.entrants.remote import controller_for
-from tournament.entrants.sources import Source
+from tournament.entrants.sources import Kind
 from tournament.league.fixtures import Fixture
 from tournament.league.records import LeagueMatch
 from tournament.league.standings import FULL_MATCH_STEPS
 from tournament.league.tallies import tallies_of
-from tournament.match.controllers import Controller, Manual
+from tournament.match.controllers import Manual
 from tournament.match.loop import FORFEIT_GOALS, Match, Observer
 from tournament.match.result import MatchResult, Status, TeamResult
 from tournament.replay.clips import ClipRecorder
 from tournament.replay.packing import pack
 
-_MOST_LOADED = 4  # teams a worker keeps; one with torch takes 300 MB
-_loaded: dict[tuple[Source, bool], Controller] = {}
-
 
 class Played(NamedTuple):
     match: LeagueMatch
     packed_clip: bytes | None  # None if the match never began
-
-
-def _team(source: Source, is_twin: bool) -> Controller:
-    key = source, is_twin
-    # The most recent goes last.
-    team = _loaded[key] = _loaded.pop(key) if key in _loaded else controller_for(source, quiet=True)
-    if len(_loaded) > _MOST_LOADED:
-        _loaded.pop(next(iter(_loaded))).close()
-    return team
-
-
-@atexit.register
-def unload_teams() -> None:
-    while _loaded:
-        _loaded.popitem()[1].close()
+    fingerprints: Sequence[Sequence[Fingerprint]]  # red's and blue's, one for each time that it was loaded
+    used_frames: bool
 
 
 def _budget(agent_type: str, steps: int) -> float:
@@ -57,33 +42,46 @@ def _held_to_budget(team: TeamResult, agent_type: str, steps: int) -> TeamResult
     return replace(team, status=Status.TIMED_OUT, message=message)
 
 
-def _play(fixture: Fixture, teams: Sequence[Controller], observers: Sequence[Observer] = ()) -> MatchResult:
-    rules = fixture.rules
-    if not fixture.time_budgets:
-        return Match.between(teams[0], teams[1], rules).play(observers)
-    # A team that has used up the larger budget stops acting, so that it cannot hold the league up.
-    match = Match.between(teams[0], teams[1], rules._replace(time_budget=_budget("image", rules.steps)))
-    result = match.play(observers)
-    red, blue = (
-        _held_to_budget(team, "image" if side.wants_images else "state", rules.steps)
-        for team, side in zip(result.teams, match.sides)
-    )
-    return replace(result, teams=(red, blue))
+class _Referee:
+    def __init__(self, fixture: Fixture) -> None:
+        self._fixture = fixture
+        self.fingerprints: tuple[list[Fingerprint], list[Fingerprint]] = [], []
+        self.used_frames = False
 
+    def play(self, sides: Sequence[int], observers: Sequence[Observer] = ()) -> MatchResult:
+        """Teams are loaded afresh, so nothing carries over between matches. A side not in `sides` stands still."""
+        rules, time_budgets = self._fixture.rules, self._fixture.time_budgets
+        if time_budgets:  # a team that has used up the larger one stops acting, so it cannot hold the league up
+            rules = rules._replace(time_budget=_budget("image", rules.steps))
+        teams = {side: controller_for(self._fixture.teams[side], quiet=True, forked=True) for side in sides}
+        with ExitStack() as stack:
+            red, blue = (
+                stack.enter_context(teams.get(side) or Manual("nobody", ["tux"] * rules.team_size)) for side in (0, 1)
+            )
+            match = Match.between(red, blue, rules)
+            result = match.play(observers)
+        for side, team in teams.items():
+            self.fingerprints[side].append(team.fingerprint())
+        self.used_frames |= match.has_image_agent
+        if not time_budgets:
+            return result
+        red_result, blue_result = (
+            _held_to_budget(team, "image" if side.wants_images else "state", rules.steps)
+            for team, side in zip(result.teams, match.sides)
+        )
+        return replace(result, teams=(red_result, blue_result))
 
-def _after_walkover(fixture: Fixture, teams: Sequence[Controller], result: MatchResult) -> MatchResult:
-    """To win by forfeit, a team must get through the match against karts that stand still.
+    def after_walkover(self, result: MatchResult) -> MatchResult:
+        """To win by forfeit, a team must get through the match against karts that stand still.
 
-    Otherwise a team that fails late would beat every team that fails early.
-    """
-    outcomes = list(result.teams)
-    for side in (0, 1):
-        if result.teams[1 - side].forfeited and not result.teams[side].forfeited and not teams[side].is_engine_ai:
-            alone = list(teams)
-            alone[1 - side] = Manual("nobody", ["tux"] * fixture.rules.team_size)
-            if (outcome := _play(fixture, alone).teams[side]).forfeited:
-                outcomes[side] = outcome
-    return replace(result, teams=(outcomes[0], outcomes[1]))
+        Otherwise a team that fails late would beat every team that fails early.
+        """
+        teams = list(result.teams)
+        for side, source in enumerate(self._fixture.teams):
+            if result.forfeited and not teams[side].forfeited and source.kind is not Kind.AI:
+                alone = self.play([side]).teams[side]
+                teams[side] = alone if alone.forfeited else teams[side]
+        return replace(result, teams=(teams[0], teams[1]))
 
 
 def _with_forfeit_score(result: MatchResult, score_on_the_ice: Sequence[int]) -> MatchResult:
@@ -93,11 +91,10 @@ def _with_forfeit_score(result: MatchResult, score_on_the_ice: Sequence[int]) ->
 
 
 def play_fixture(fixture: Fixture) -> Played:
-    red, blue = fixture.teams
-    teams, recorder = (_team(red, False), _team(blue, blue == red)), ClipRecorder()
-    result = _after_walkover(fixture, teams, _play(fixture, teams, [recorder]))
+    referee, recorder = _Referee(fixture), ClipRecorder()
+    result = referee.after_walkover(referee.play([0, 1], [recorder]))
     clip = recorder.clip(" ".join(f"{team.name} forfeits this match." for team in result.teams if team.forfeited))
     if result.forfeited:
         result = _with_forfeit_score(result, clip.score[-1].tolist() if clip else (0, 0))
     match = LeagueMatch(result, fixture.start, fixture.rules.puck, fixture.rules.item_seed, tallies_of(clip))
-    return Played(match, pack(clip) if clip else None)
+    return Played(match, pack(clip) if clip else None, referee.fingerprints, referee.used_frames)

@@ -64,6 +64,10 @@ def description(league: League) -> list[str]:
 def findings(league: League) -> list[str]:
     """What it showed, beyond the table."""
     sentences = [league.head_to_head.finding()] if league.head_to_head else []
+    sentences += [
+        f"Files that {name} reads kept changing, so its results may depend on the order of its matches."
+        for name in league.unsteady
+    ]
     if league.drawn_by_lot:
         sentences.append(f"Nothing parted {', '.join(league.drawn_by_lot)}, so lots were drawn for the knockout.")
     if league.bracket:

@@ -60,7 +60,8 @@ def _curves_figure(options: argparse.Namespace) -> Figure:
     folders = [source.resolve() for source in options.sources]
     shared = os.path.commonpath([folder.parent for folder in folders])  # the legend leaves it out
     runs = {os.path.relpath(run, shared): curves.read_curves(_curves_folder(run) or run) for run in folders}
-    return curves.draw_curves(runs, curves.chosen_names(runs, options.show))
+    unit = " or ".join(sorted(set(map(curves.step_unit, folders))))
+    return curves.draw_curves(runs, curves.chosen_names(runs, options.show), unit)
 
 
 def _maps_figure(options: argparse.Namespace) -> Figure:

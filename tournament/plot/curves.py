@@ -14,6 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator
 from tensorboard.backend.event_processing.event_accumulator import SCALARS, EventAccumulator
 
+from data.storage.files import read_json
 from data.support.errors import UserError
 
 _PANEL_INCHES = (3.6, 2.6)
@@ -39,6 +40,12 @@ def read_curves(folder: Path) -> dict[str, Curve]:
     return curves
 
 
+def step_unit(run: Path) -> str:
+    """What a run's steps count. Its settings hold how many of them it was to make."""
+    settings = read_json(run / "settings.json") if (run / "settings.json").is_file() else {}
+    return next((unit for unit in ("samples", "epochs") if unit in settings), "steps")
+
+
 def chosen_names(runs: Mapping[str, Mapping[str, Curve]], words: Sequence[str] | None) -> list[str]:
     """The curves whose names hold one of the words, or all of them."""
     names = list(dict.fromkeys(name for curves in runs.values() for name in curves))
@@ -55,7 +62,7 @@ def _draw_curve(axes: Axes, curve: Curve, colour: str) -> None:
     axes.plot(*curve, color=colour, marker="." if len(curve.steps) < _MARKED_POINTS else "")
 
 
-def draw_curves(runs: Mapping[str, Mapping[str, Curve]], names: Sequence[str]) -> Figure:
+def draw_curves(runs: Mapping[str, Mapping[str, Curve]], names: Sequence[str], unit: str) -> Figure:
     """A panel for each name, with a colour for each run."""
     columns = min(len(names), _MOST_COLUMNS)
     rows = math.ceil(len(names) / columns)
@@ -63,7 +70,7 @@ def draw_curves(runs: Mapping[str, Mapping[str, Curve]], names: Sequence[str]) -
     for panel, name in enumerate(names, 1):
         axes = figure.add_subplot(rows, columns, panel)
         axes.set_title(name.replace("_", " ").replace("/", ": "), fontsize="medium")
-        axes.set_xlabel("epochs or samples")
+        axes.set_xlabel(unit)
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.grid(alpha=0.3)
