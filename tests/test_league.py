@@ -292,6 +292,11 @@ def test_a_folder_of_folders_and_odd_names_are_entered(tmp_path, monkeypatch):
     for folder in ("class/ann/state_agent", "class/bob", "class/Jos\udce9", "class/Jos\udce8", "old/bob", "-AI"):
         write_agent(tmp_path / folder)
     write_agent(tmp_path / "wrapped/image_agent")
+    (tmp_path / "wrapped/helpers").mkdir()
+    (tmp_path / "wrapped/helpers/__init__.py").touch()
+    for student in ("cy", "di"):
+        shutil.make_archive(tmp_path / "site" / student / "agent", "zip", tmp_path / "wrapped")
+    assert [team.name for team in find_entrants(["site"], None, print)] == ["cy/agent.zip", "di/agent.zip"]
     teams = find_entrants([str(tmp_path / name) for name in ("class", "old/bob", "wrapped", "-AI")], None, print)
     assert [team.name for team in teams] == [r"Jos\xe8", r"Jos\xe9", "ann", "class/bob", "old/bob", "wrapped", "-AI"]
     assert [runner_argument(team) for team in teams[2:]] == ["class/ann", "class/bob", "old/bob", "wrapped", "./-AI"]

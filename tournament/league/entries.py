@@ -9,12 +9,26 @@ from pathlib import Path
 
 from data.support.names import printable
 from tournament.entrants import sources
-from tournament.entrants.archives import is_litter
+from tournament.entrants.reading import defines_a_team, is_litter
 from tournament.entrants.sources import Kind, Source
 
 
-def _is_entry(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" or (path.is_dir() and any(path.rglob("__init__.py")))
+def _inside(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.iterdir()) if not is_litter(path.name)]
+
+
+def _is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and not path.is_dir()
+
+
+def _entry_at(path: Path) -> Path | None:
+    """A zip, a folder with code in it, or the one zip in a student's folder, as course websites hand them over."""
+    if not path.is_dir():
+        return path if _is_zip(path) else None
+    if any(path.rglob("__init__.py")):
+        return None if (path / "pyvenv.cfg").exists() else path
+    zips = [inner for inner in _inside(path) if _is_zip(inner)]
+    return zips[0] if len(zips) == 1 else None
 
 
 def entries_in(text: str, tell: Callable[[str], None]) -> list[str]:
@@ -22,13 +36,15 @@ def entries_in(text: str, tell: Callable[[str], None]) -> list[str]:
     folder = Path(text)
     if not folder.is_dir() or (folder / "__init__.py").exists():
         return [text]
-    inside = [path for path in sorted(folder.iterdir()) if not is_litter(path.name)]
-    entered = [path for path in inside if _is_entry(path)]
-    if len(entered) < 2 and not any(path.is_file() for path in entered):
+    found = {path: _entry_at(path) for path in _inside(folder)}
+    entries = [entry for entry in found.values() if entry]
+    # One agent may have packages of helpers beside it, and those define no team.
+    agents = [entry for entry in entries if any(map(defines_a_team, entry.rglob("__init__.py")))]
+    if len(agents) < 2 and not any(map(_is_zip, entries)):
         return [text]
-    if left_out := [printable(path.name) for path in inside if path not in entered]:
+    if left_out := [printable(path.name) for path, entry in found.items() if not entry]:
         tell(f"Not entered, as they are neither zips nor agents' folders: {', '.join(left_out)}")
-    return [str(path) for path in entered]
+    return [str(entry) for entry in entries]
 
 
 def shown_path(path: str | Path) -> str:
