@@ -19,7 +19,6 @@ _VERSION = 2
 # Version 1 kept its results in `matches`. They were played on another rink, so they stay there, apart from new ones.
 _UPGRADE = f"""
 BEGIN;
-CREATE TABLE IF NOT EXISTS matches (key TEXT PRIMARY KEY, result TEXT NOT NULL);
 CREATE TABLE results (key TEXT PRIMARY KEY, result TEXT NOT NULL);
 PRAGMA user_version = {_VERSION};
 COMMIT;
@@ -47,6 +46,8 @@ class Store:
 
     def old_rink_results(self) -> list[Any]:
         """Every match that release 0.1.0 saved here, in the order of saving."""
+        if not self._database.execute("SELECT 1 FROM sqlite_master WHERE name = 'matches'").fetchone():
+            return []
         return [json.loads(text) for (text,) in self._database.execute("SELECT result FROM matches ORDER BY rowid")]
 
 
