@@ -116,7 +116,7 @@ class Competition:
         places = [ranks_of({name: merits[name] for name in group}) for group in groups]
         if len(groups) > 1:
             league.groups = places
-            # Groups may differ in size, so teams in the same place are compared by what they did a match.
+            # Groups may differ in size, so teams in the same place are compared by what they did for each opponent.
             merits = {
                 name: (-place, merits[name][0] / (len(group) - 1), merits[name][1] / (len(group) - 1))
                 for group in places

@@ -22,8 +22,9 @@ class HeadToHead:
         self.matches += 1
         leads = self._leads[match.start]
         leads.append(first.ending.value - second.ending.value)
-        if len(leads) == 2 and sum(leads):
-            self.taken[0 if sum(leads) > 0 else 1] += 1
+        lead = sum(leads)
+        if len(leads) == 2 and lead != 0:
+            self.taken[0 if lead > 0 else 1] += 1
 
     @property
     def stronger(self) -> str | None:

@@ -32,7 +32,9 @@ class Venue(NamedTuple):
 
 
 def _key(fixture: Fixture) -> str:
-    return key_of("match", [team.name for team in fixture.teams], fixture.rules, fixture.time_budgets)
+    """With the teams' options, so that one team with two sets of weights keeps the results of both."""
+    teams = [(team.name, team.where, repr(team.options)) for team in fixture.teams]
+    return key_of("match", teams, fixture.rules, fixture.time_budgets)
 
 
 class Organiser:

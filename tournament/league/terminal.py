@@ -14,9 +14,10 @@ from tournament.league.standings import Standing
 from tournament.league.wording import DECIDERS, findings, group_name
 
 _WIDTH = 100
+_FORFEITS = "Forfeits\nwon, lost"
 _HEADINGS = {
-    Ranking.RATING: ("W", "D", "L", "Goals", "Forfeits", "Rating", "Scored a match"),
-    Ranking.WINS: ("W", "D", "L", "Goals", "Difference", "Forfeits", "Scored a match"),
+    Ranking.RATING: ("W", "D", "L", "Goals", _FORFEITS, "Rating", "Scored a match"),
+    Ranking.WINS: ("W", "D", "L", "Goals", "Difference", _FORFEITS, "Scored a match"),
 }
 
 
@@ -38,7 +39,7 @@ def _cells(row: Standing) -> dict[str, str]:
         "L": str(row.losses),
         "Goals": f"{row.goals_for}:{row.goals_against}",
         "Difference": f"{row.goal_difference:+}",
-        "Forfeits": str(row.forfeits),
+        _FORFEITS: f"{row.wins_by_forfeit}, {row.forfeits}",
         "Rating": f"{row.rating:.0f}".replace("-0", "0"),
         "Scored a match": f"{row.scored:.2f}" if row.scored else "-",
     }

@@ -24,7 +24,7 @@ _BLUR = 2.5  # m
 _SHOT_SECONDS = 0.5  # a shot's line is as long as the puck travels in this time
 _KINDS_OF_SHOT = {"Scored": ("#d55e00", "*", 90), "On target": ("#0072b2", "o", 16), "Wide": ("#999999", "x", 16)}
 # All heat maps share one scale, so that they can be compared: a share of the time for each 100 square metres.
-_HEAT = ScalarMappable(PowerNorm(0.5, vmin=0, vmax=10), "YlOrRd")
+_HEAT_SCALE, _HEAT_COLOURS = PowerNorm(0.5, vmin=0, vmax=10), "YlOrRd"
 
 
 def _draw_rink(axes: Axes) -> Polygon:
@@ -39,8 +39,8 @@ def _draw_rink(axes: Axes) -> Polygon:
 
 
 def _legend(axes: Axes) -> None:
-    below = {"loc": "upper center", "bbox_to_anchor": (0.5, 0.03), "columnspacing": 0.8, "handletextpad": 0.3}
-    axes.legend(ncols=3, frameon=False, fontsize="small", handlelength=1.2, **below)
+    tight = {"columnspacing": 0.8, "handletextpad": 0.3, "handlelength": 1.2}
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, 0.03), ncols=3, frameon=False, fontsize="small", **tight)
 
 
 def _draw_paths(axes: Axes, tracks: Tracks) -> str:
@@ -82,7 +82,7 @@ def heat_of(points: Sequence[np.ndarray]) -> np.ndarray:
 
 def _draw_heat(axes: Axes, points: Sequence[np.ndarray]) -> None:
     extent = (-_HALF_LENGTH, _HALF_LENGTH, -_HALF_WIDTH, _HALF_WIDTH)
-    image = axes.imshow(heat_of(points), _HEAT.cmap, _HEAT.norm, origin="lower", extent=extent)
+    image = axes.imshow(heat_of(points), _HEAT_COLOURS, _HEAT_SCALE, origin="lower", extent=extent)
     image.set_clip_path(_draw_rink(axes))
 
 
@@ -114,7 +114,7 @@ def draw_maps(teams: Sequence[Tracks], kinds: Sequence[str]) -> Figure:
             axes.set_title(draw(axes, tracks), fontsize="medium")
         row[0].set_ylabel(f"{fill(tracks.name, 26)}\n{counted(len(tracks.puck), 'match', 'matches')}", weight="bold")
     if "heat" in kinds:
-        label = "% of the time in each 100 m²"
-        figure.colorbar(_HEAT, ax=grid, label=label, ticks=[0, 1, 2, 5, 10], extend="max", shrink=0.9 / len(teams))
+        key, label = ScalarMappable(_HEAT_SCALE, _HEAT_COLOURS), "% of the time in each 100 m²"
+        figure.colorbar(key, ax=grid, label=label, ticks=[0, 1, 2, 5, 10], extend="max", shrink=0.9 / len(teams))
     figure.supxlabel("Each team attacks the goal on the right.", fontsize="small")
     return figure
