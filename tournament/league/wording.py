@@ -16,8 +16,8 @@ DECIDERS = {
     Decider.SEED: "as the higher seed",
 }
 _OLD_RINK = (
-    "These matches were played by release 0.1.0, on a rink that differed from the course's. That release kept neither "
-    "replays nor settings, so this is every match saved in the folder, from all the leagues that were run there."
+    "Release 0.1.0 kept neither replays nor settings, so this is every match that it saved in the folder, from all the "
+    "leagues that were run there."
 )
 
 
@@ -30,7 +30,7 @@ def group_name(number: int) -> str:
 
 
 def _schedule(league: League, plan: Plan) -> str:
-    times = f"{2 * plan.starts:,} times"
+    times = "twice" if plan.starts == 1 else f"{2 * plan.starts:,} times"
     if plan.schedule is Schedule.ROUND_ROBIN:
         where = f"In each of {plan.groups} groups, every" if plan.groups > 1 else "Every"
         return f"{where} team met every other {times}"
@@ -64,6 +64,8 @@ def description(league: League) -> list[str]:
 def findings(league: League) -> list[str]:
     """What it showed, beyond the table."""
     sentences = [league.head_to_head.finding()] if league.head_to_head else []
+    if league.plan is None:
+        sentences.append("These results are from release 0.1.0, whose rink differed from the course's.")
     sentences += [
         f"Files that {name} reads kept changing, so its results may depend on the order of its matches."
         for name in league.unsteady

@@ -52,7 +52,7 @@ function teamView(fields) {
     ...(problems.length ? [heading("Problems"), ...problemList(problems, false)] : []),
     element("div", { class: "halves" },
       element("section", {}, heading("Results"), note("Its goals come first, and a star marks a forfeit. Choose a score to watch that match."), opponentsTable(team)),
-      hasStyle ? element("section", {}, heading("Style"), note("The dark mark is the league's median."), styleBars(team), mostAlike(team)) : "",
+      hasStyle ? element("section", {}, heading("Style"), note("The upright mark is the league's median."), styleBars(team), mostAlike(team)) : "",
     ),
     glossary([...RECORD_COLUMNS, ...STYLE_COLUMNS]),
   ];
