@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from data import shards
+from data import rink, shards
+from data.camera import Camera
 from data.frames.datasets import Episode, index_episodes
 from data.frames.labels import UNKNOWN
 from data.frames.splits import split, unspent
@@ -91,3 +92,30 @@ def test_splits_are_disjoint_and_keep_neighbours_apart(count, size):
         assert not np.intersect1d(earlier[:, None] + np.arange(-4, 5), later).size
     if count in (1, 20, 40):
         assert len(test) / (count * size) == pytest.approx(0.15, abs=0.01)
+
+
+@pytest.mark.parametrize(("learned", "now", "new"), [(60, 64, 0), (64, 60, 0), (60, 120, 20)])
+def test_frames_stay_spent_when_their_episode_grows_or_shrinks(frames, tmp_path, learned, now, new):
+    def episodes(count):
+        for path in frames.glob("*.pkl"):
+            shards.write_shard(tmp_path / str(count) / path.name, {}, [f for _, f in shards.read_shard(path)][:count])
+        return index_episodes([tmp_path / str(count)], tmp_path)
+
+    before, after = episodes(learned), episodes(now)
+    spent = split(before).spent
+    assert len(unspent(after, spent)) == now + 2 * new  # one episode of the three was kept for the test
+    if now > learned:  # release 0.1.0 recorded only whole episodes
+        assert len(unspent(after, {episode.key: learned for episode in before})) == 3 * new
+
+
+def test_loading_a_folder_without_frames_is_an_error(tmp_path):
+    for folder in (tmp_path, tmp_path / "missing"):
+        with pytest.raises(UserError, match="tournament.collect"):
+            shards.load_frames(folder)
+
+
+def test_the_goalmouth_and_rescue_scenes_show_what_they_are_for(cli, tmp_path):
+    cli("tournament.collect", "goalmouth", "rescue", "-n", 140, "-o", ".", "--graphics", "fast", "-j", 1)
+    nets, rescues = ([frame for _, frame in shards.read_shard(path)] for path in sorted(tmp_path.glob("*.pkl")))
+    assert sum(abs(frame["pose"][1]) > rink.GOAL_Z and frame["puck_pixels"] > 20 for frame in nets) > 5
+    assert sum(Camera.from_state(frame).position[1] > 2 for frame in rescues) > 3

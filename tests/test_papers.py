@@ -1,6 +1,7 @@
 import json
 import math
 import re
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -37,7 +38,7 @@ def test_positives_keep_the_scene_and_negatives_keep_the_look(looks):
             assert same["puck"] + same["pose"] == pytest.approx(anchor["puck"] + anchor["pose"], abs=0.15)
         assert math.dist(puck_moved["puck"], anchor["puck"]) > 3
         first, second, third = (np.asarray(shards.decode_image(f), float) for f in (anchor, puck_moved, positive))
-        assert abs(first - third).mean() > 2 * abs(first - second).mean()
+        assert abs(first - third).mean() > 3 * abs(first - second).mean()
 
 
 def test_simclr_pairs_a_frame_with_itself_and_gameclr_with_the_other_look(looks, monkeypatch):
@@ -61,13 +62,19 @@ def test_pre_training_says_what_data_it_needs(cli, frames):
     assert "tournament.collect groups" in cli("vision.pretrain", frames, "-o", "run", status=1).stderr
 
 
+@pytest.mark.parametrize(("team", "goal"), [(0, [-10, 44.5]), (1, [-10, -84.5])])
+def test_pointers_of_a_kart_that_faces_across_the_rink(team, goal):
+    label = {"pose": [10, 20, 1, 0], "puck": [15, 0.37, 18], "team": team}  # facing +x, so +z is to its left
+    assert targets.pointers(label).tolist() == [[5, -2], goal]
+
+
 def test_pointers_and_goal_boxes_at_kick_off(rendered):
-    frame = next(frame for step, frame in enumerate(read_recording(rendered / "match.pkl")) if step == 2)
+    _, unturned, frame = islice(read_recording(rendered / "match.pkl"), 3)  # the camera arrives as the karts set off
     for team, key in enumerate(("team1_labels", "team2_labels")):
         label = frame[key][1]  # on the middle slot, facing the puck and the far goal
-        (puck, _), (goal, left) = targets.pointers(label)
+        (puck, _), (goal, left) = targets.pointers(unturned[key][1])
         assert 40 < puck < 54
-        assert (goal - puck, left) == pytest.approx((64.5, 0), abs=8)
+        assert (goal - puck, left) == pytest.approx((64.5, 0), abs=3)
         boxes = targets.goal_boxes(label)
         assert boxes[:, 0].tolist() == [team, 1 - team]
         assert boxes[1 - team, 1] == pytest.approx(200, abs=25)

@@ -1,6 +1,8 @@
 import json
 import re
+from contextlib import closing
 
+import imageio_ffmpeg
 import numpy as np
 import pytest
 import torch
@@ -130,3 +132,35 @@ def test_detect_answers_in_each_pictures_own_pixels(cli, frames, tmp_path):
         assert (line["puck"]["x"] * scale, line["puck"]["y"] * scale) == pytest.approx(label["centre"], abs=3)
     assert "missing.png" in done.stderr
     assert len(list((tmp_path / "marked").iterdir())) == len(lines) + 1 == 5
+
+
+def test_detect_reads_folders_gifs_and_videos_frame_by_frame(cli, frames, tmp_path):
+    array, label = next(
+        pair for pair in shards.load_frames(frames) if pair[1]["puck_pixels"] > 400 and not pair[1]["tags"][1:]
+    )
+    film, folder = [np.full_like(array, 255), array], tmp_path / "clips"
+    folder.mkdir()
+    Image.fromarray(film[0]).save(folder / "a.gif", save_all=True, append_images=[Image.fromarray(film[1])])
+    with closing(imageio_ffmpeg.write_frames(folder / "b.mp4", (400, 300), macro_block_size=1)) as video:
+        for image in (None, *film):
+            video.send(image)
+    (folder / "c.mp4").write_text("not a video")
+    (folder / "marked").mkdir()
+    Image.fromarray(array).save(folder / "marked/from an earlier run.png")
+    done = cli("vision.detect", "clips", "-o", "clips/marked", status=1)
+    lines = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(line["file"][-5:], line["frame"]) for line in lines] == [
+        (n, f) for n in ("a.gif", "b.mp4") for f in (0, 1)
+    ]
+    assert [line["puck"] and line["puck"]["x"] for line in lines] == [
+        None,
+        pytest.approx(label["centre"][0], abs=4),
+    ] * 2
+    assert "c.mp4: it cannot be read as a video" in done.stderr
+
+
+def test_a_report_does_not_replace_the_frames(cli, frames):
+    assert (
+        "which this command reads"
+        in cli("vision.evaluate", frames, "--json", next(frames.glob("*.pkl")), status=1).stderr
+    )

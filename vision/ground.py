@@ -12,6 +12,9 @@ from data.rink import PUCK_REST_Y
 from vision.detector import Detections
 
 _AIRBORNE = 4.0  # expected errors by which the two ranges must differ for the puck to be off the ice
+_LEAST_DESCENT = 2e-3  # m down for each metre ahead; a level ray would never meet the ice
+_LEAST_DROP = 0.05  # m from the camera down to the puck
+_HEIGHT_SPREAD = 0.01  # m by which a sliding puck's height varies
 
 
 class Located(NamedTuple):
@@ -28,11 +31,13 @@ def locate(detections: Detections, cameras: Camera, poses: np.ndarray, calibrati
     """
     origin, ray = cameras.position, cameras.ray(detections.centre)
     x_spread, y_spread, looks_spread = detections.spread.T
-    descent = np.maximum(-ray[:, 1], 2e-3)
-    drop = np.maximum(origin[:, 1] - PUCK_REST_Y, 0.05)
-    ice_spread = y_spread / FOCAL_PIXELS / descent + 0.01 / drop
+    descent = np.maximum(-ray[:, 1], _LEAST_DESCENT)
+    drop = np.maximum(origin[:, 1] - PUCK_REST_Y, _LEAST_DROP)
+    # The two ranges are compared as logarithms, so their spreads are shares of the range.
+    ice_spread = y_spread / FOCAL_PIXELS / descent + _HEIGHT_SPREAD / drop
     difference = np.log(drop / descent / detections.depth)
     on_ice = abs(difference) < _AIRBORNE * np.hypot(ice_spread, looks_spread)
+    # Each range is weighted by the inverse of its variance. `trust` is the weight of the one from the ice.
     trust = on_ice * looks_spread**2 / (looks_spread**2 + ice_spread**2)
     offset = (ray[:, 0] + 1j * ray[:, 2]) * detections.depth * np.exp(trust * difference)
     range_share = np.sqrt((1 - trust) ** 2 * looks_spread**2 + trust**2 * ice_spread**2)

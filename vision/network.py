@@ -14,7 +14,7 @@ from vision.heads.heatmap import HeatmapHead
 from vision.heads.paper import PaperHead
 from vision.heads.pointer import PointerHead
 from vision.heads.refined import RefinedHead
-from vision.layers import convolution
+from vision.layers import convolution, normalise
 
 
 class Preset(NamedTuple):
@@ -38,7 +38,6 @@ HEADS: dict[str, tuple[type[Head], type[Head]]] = {
     "heatmap": (HeatmapHead, HeatmapHead),
     "pointer": (PointerHead, PointerHead),
 }
-_MID_GREY, _BRIGHTNESS_UNIT = 128, 64  # of 255 levels
 
 
 class _Down(nn.Module):
@@ -81,10 +80,6 @@ class Encoder(nn.Module):
         return levels
 
 
-def normalise(frames: torch.Tensor) -> torch.Tensor:
-    return frames.permute(0, 3, 1, 2).float().sub_(_MID_GREY).mul_(1 / _BRIGHTNESS_UNIT)
-
-
 class PuckNet(Encoder):
     def __init__(self, preset: Preset, head: str = "pucknet") -> None:
         super().__init__(preset)
@@ -107,15 +102,15 @@ class PuckNet(Encoder):
             features = up(features, skips.pop())
         return features.float()
 
-    def read(self, features: torch.Tensor) -> Output:
+    def read(self, features: torch.Tensor, frames: torch.Tensor) -> Output:
         """The head. It runs in full precision, because a tenth of a pixel matters."""
         rows, columns = features.shape[2:]
         across, down = (torch.arange(count, device=features.device) for count in (columns, rows))
         grid = torch.stack([across.repeat(rows), down.repeat_interleave(columns)], 1)
-        return self.head(features, (grid + 0.5) * self.stride)
+        return self.head(features, (grid + 0.5) * self.stride, frames)
 
     def forward(self, frames: torch.Tensor) -> Output:
-        return self.read(self.features(frames))
+        return self.read(self.features(frames), frames)
 
     def freeze(self) -> PuckNet:
         """Fold batch normalisation into the convolutions, for play. It cannot be trained afterwards."""

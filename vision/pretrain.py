@@ -30,7 +30,13 @@ def main() -> None:
 
     recipe = Recipe(*(getattr(options, name) for name in Recipe._fields))
     with owned_folder(options.output, recipe._asdict() | {"data": data}, may_grow=["epochs"]):
-        Pretrainer(recipe, index_episodes(options.data, options.output / ".recordings"), options.output).train()
+        episodes = index_episodes(options.data, options.output / ".recordings", progress=commands.progress)
+        pretrainer = Pretrainer(recipe, episodes, options.output, commands.progress)
+        for epoch, loss in pretrainer.epochs():
+            print(f"epoch {epoch}/{recipe.epochs}  loss {loss:.3f}", flush=True)
+        for target, (untrained, trained) in pretrainer.finish().items():
+            print(f"R² of {target:23} {untrained:6.3f} untrained, {trained:6.3f} trained")
+    print(f"The weights, the probes and similarities.png are in {options.output}.")
 
 
 if __name__ == "__main__":

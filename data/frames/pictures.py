@@ -32,6 +32,10 @@ _CAMERA_HEIGHT = 1.2  # m above the puck, typically
 _NEAREST, _FARTHEST = 2.0, 60.0  # m; the limits of a guessed depth
 _SKY_ROW = HORIZON_ROW - 20  # a puck behind the camera projects above the horizon
 _LARGEST_CSV = 10_000  # bytes
+_HEADING = re.compile(
+    r"""[\s"'#]*(?!nan\b|true\b|false\b|tensor)[a-z][^.]*$""", re.IGNORECASE
+)  # words, and no decimals
+_WORD = re.compile(r"""[^\s,;"'\[\]()]+""")
 
 
 class LabelMeaning(NamedTuple):
@@ -58,18 +62,19 @@ def _read_mask(path: Path) -> np.ndarray:
 
 
 def _read_point(path: Path, columns: Sequence[int] | None) -> tuple[float, float]:
-    """The x and y in a CSV file, or NaNs if it says that there is no puck. Lines of words are headings."""
+    """The x and y in a CSV file, or NaNs if it says that there is no puck."""
     if path.stat().st_size > _LARGEST_CSV:
         raise UserError(f"{path} is too long for a label, which is one line: x,y.")
     lines = path.read_text("utf-8-sig", "replace").splitlines()
-    rows = [line for line in lines if re.search(r"(?<![\w-])-?\.?\d|\bnan\b", line, re.IGNORECASE)]
-    if not rows and len([line for line in lines if line.strip(" \t,;")]) <= 1:
-        return math.nan, math.nan
-    text = " ".join(rows)
+    text = " ".join(line for line in lines if not _HEADING.match(line))
+    if ";" in text and re.search(r"\d,\d", text):
+        raise UserError(f"{path} holds {text[:60]!r}. Save it with decimal points in place of decimal commas.")
     try:
-        numbers = [float(word) for word in re.findall(r"""[^\s,;"'\[\]()]+""", text)]
+        numbers = [float(word) for word in _WORD.findall(text)]
     except ValueError:
         raise UserError(f"{path} should hold only numbers, as x,y, but it holds {text[:60]!r}.") from None
+    if not numbers:
+        return math.nan, math.nan
     if (len(numbers) < max(columns)) if columns else (len(numbers) != 2):
         raise UserError(
             f"{path} holds {len(numbers)} numbers, so it is not clear which are the puck's x and y. "

@@ -5,8 +5,9 @@ from __future__ import annotations
 import torch
 from torch import nn
 
+from vision.layers import normalise
 from vision.learning.hardware import autocast
-from vision.network import PRESETS, Encoder, normalise
+from vision.network import PRESETS, Encoder
 
 _FEATURES = 512
 

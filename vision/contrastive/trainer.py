@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,10 +13,10 @@ from torch.utils.tensorboard import SummaryWriter
 
 from data.frames.datasets import Episode
 from data.frames.groups import paired_looks
+from data.frames.progress import Progress, no_progress
 from data.frames.splits import split
 from data.storage.files import write_json
 from data.storage.weights import save_weights, weights_file
-from data.support import commands
 from data.support.errors import UserError
 from vision.contrastive import probes
 from vision.contrastive.model import Embedder, contrastive_loss
@@ -37,8 +37,10 @@ class Recipe(NamedTuple):
 
 
 class Pretrainer:
-    def __init__(self, recipe: Recipe, episodes: Sequence[Episode], run: Path) -> None:
-        self._recipe, self._run, self._device = recipe, run, best_device()
+    def __init__(
+        self, recipe: Recipe, episodes: Sequence[Episode], run: Path, progress: Progress = no_progress
+    ) -> None:
+        self._recipe, self._run, self._progress, self._device = recipe, run, progress, best_device()
         if len({episode.key for episode in episodes}) < 3:  # whole episodes are held out
             raise UserError("Pre-training needs over 800 frames from `python -m tournament.collect groups`.")
         self._spent = split(episodes).spent
@@ -71,7 +73,7 @@ class Pretrainer:
         recipe, losses = self._recipe, []
         pairs = Pairs(self._train, recipe.method, (recipe.seed, epoch))
         self._model.train()
-        with commands.progress(f"epoch {epoch + 1}", len(pairs)) as advance:
+        with self._progress(f"epoch {epoch + 1}", len(pairs)) as advance:
             for step, images in enumerate(DataLoader(pairs, None, num_workers=share_cores(self._device))):
                 loss = contrastive_loss(self._model.embed(images.to(self._device)), recipe.temperature)
                 rate = recipe.rate * (1 - (epoch + step / len(pairs)) / recipe.epochs)
@@ -80,7 +82,8 @@ class Pretrainer:
                 advance(1)
         return float(np.mean(losses))
 
-    def train(self) -> None:
+    def epochs(self) -> Iterator[tuple[int, float]]:
+        """Train, and yield each epoch's number and loss once it is saved."""
         recipe, run = self._recipe, self._run
         with SummaryWriter(run / "curves") as curves:
             for epoch in range(len(self._history) - 1, recipe.epochs):
@@ -90,12 +93,14 @@ class Pretrainer:
                     curves.add_scalar(name, value, epoch + 1)
                 state = {"network": self._model.state_dict(), "optimiser": self._optimiser.state_dict()}
                 save_checkpoint(run, state | {"untrained": self._untrained, "history": self._history})
-                print(f"epoch {epoch + 1}/{recipe.epochs}  loss {loss:.3f}", flush=True)
+                yield epoch + 1, loss
+
+    def finish(self) -> dict[str, tuple[float, float]]:
+        """Save the encoder and probe it. Returns each probe's R² before and after training."""
+        recipe, run = self._recipe, self._run
         about = {"preset": recipe.encoder, "spent": self._spent}
         save_weights(weights_file(run, ENCODER), ENCODER, about, arrays_of(self._model.encoder))
         probes.plot_similarities(self._history, recipe.method, run / "similarities.png")
         trained = self._probe()
         write_json(run / "probes.json", {"version": 1, "untrained": self._untrained, "trained": trained})
-        for target, score in trained.items():
-            print(f"R² of {target:23} {self._untrained[target]:6.3f} untrained, {score:6.3f} trained")
-        print(f"The weights, the probes and similarities.png are in {run}.")
+        return {target: (self._untrained[target], score) for target, score in trained.items()}

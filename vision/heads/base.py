@@ -16,8 +16,11 @@ class Head(nn.Module):
     is_local = False  # these two are as in `vision.contract.Trainee`
     needs_world = False
 
-    def forward(self, features: torch.Tensor, cells: torch.Tensor) -> Output:
-        """`features` is (N, channels, rows, columns). `cells` is (rows * columns, 2): each one's centre in pixels."""
+    def forward(self, features: torch.Tensor, cells: torch.Tensor, frames: torch.Tensor) -> Output:
+        """`features` is (N, channels, rows, columns). `cells` is (rows * columns, 2): each one's centre in pixels.
+
+        `frames` are the uint8 frames themselves, for a head that needs what the features have learned to ignore.
+        """
         raise NotImplementedError
 
     def loss(self, output: Output, target: Target) -> Terms:

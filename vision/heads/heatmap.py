@@ -28,7 +28,7 @@ class HeatmapHead(Head):
         super().__init__()
         self.maps = nn.Conv2d(channels, len(_FIRST_GUESS), 1)
 
-    def forward(self, features: torch.Tensor, cells: torch.Tensor) -> Output:
+    def forward(self, features: torch.Tensor, cells: torch.Tensor, frames: torch.Tensor) -> Output:
         maps = by_cell(self.maps(features)) + features.new_tensor(_FIRST_GUESS)
         heats, log_sizes = maps[..., :_OBJECTS], maps[..., _OBJECTS:]
         puck, *goals = (_box_at_peak(heat, log_sizes, cells) for heat in heats.unbind(-1))

@@ -15,7 +15,7 @@ class PaperHead(Head):
         self.maps = nn.Conv2d(channels, 1, 1)
         self.classifier = nn.Linear(channels, 1)
 
-    def forward(self, features: torch.Tensor, cells: torch.Tensor) -> Output:
+    def forward(self, features: torch.Tensor, cells: torch.Tensor, frames: torch.Tensor) -> Output:
         heat = by_cell(self.maps(features))[..., 0]
         presence = self.classifier(features.mean((2, 3)))[:, 0]
         return Output.of(presence, centre=heat.softmax(1) @ cells)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import torch
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss
@@ -9,7 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss
 from data.camera import FOCAL_PIXELS, HORIZON_ROW, WIDTH
 from vision.contract import Output, Target, Terms
 from vision.heads.base import Head, by_cell
-from vision.layers import convolution
+from vision.layers import convolution, normalise
 
 _GLANCES = 3  # places in the frame that it can attend to
 _KNEE = 4.0  # m; longer vectors are learned on a logarithmic scale, or far pucks would swamp the loss
@@ -19,6 +21,7 @@ _SPREAD = (8.0, 1e3, 0.15)  # pixels, pixels, and a share of the depth; the row 
 _GOAL_UNIT = 50.0  # m; keeps the numbers inside the network near 1
 _PLACE_UNIT = 40  # pixels; likewise
 _COMPASS_GRID = (5, 7)  # rows and columns
+_KART_ROWS, _KART_COLUMNS = slice(120, 248), slice(156, 244)  # where the camera shows its own kart
 
 
 def _compress(vectors: torch.Tensor) -> torch.Tensor:
@@ -32,26 +35,35 @@ def _expand(vectors: torch.Tensor) -> torch.Tensor:
 
 
 class Compass(nn.Module):
-    """Reads the whole frame for the vectors to both goals, and for the kart's team.
+    """Finds the vectors to both goals, and the kart's team.
 
-    A goal is mostly out of view, so only the scenery shows where it is. Which one the kart attacks shows only in its
-    paint. Asked for that goal alone, a network gains nothing from either cue until it has both, so it learns neither
-    and points at the middle of the rink. Asked for each, it learns each.
+    A goal is mostly out of view, so only the whole frame's scenery shows where it is. Which one the kart attacks shows
+    only in its paint, which a puck detector's features have learned to ignore, so that is read from the pixels.
+    Without the team, the best guess at the goal is the middle of the rink.
     """
 
     def __init__(self, channels: int) -> None:
         super().__init__()
-        self.shrink = nn.ModuleList(convolution(a, b, stride=2) for a, b in ((channels, 48), (48, 64), (64, 32)))
-        self.read = nn.Sequential(
-            nn.Linear(32 * _COMPASS_GRID[0] * _COMPASS_GRID[1], 128), nn.ReLU(), nn.Linear(128, 5)
+        self.scenery = nn.Sequential(
+            *(convolution(inputs, outputs, stride=2) for inputs, outputs in ((channels, 48), (48, 64), (64, 32))),
+            nn.AdaptiveAvgPool2d(_COMPASS_GRID),
+            nn.Flatten(),
+            nn.Linear(32 * math.prod(_COMPASS_GRID), 128),
+            nn.ReLU(),
+            nn.Linear(128, 4),
+        )
+        self.paint = nn.Sequential(
+            convolution(3, 16, size=4, stride=4),
+            convolution(16, 16, stride=2),
+            nn.AdaptiveAvgPool2d(1),
+            nn.Flatten(),
+            nn.Linear(16, 1),
         )
 
-    def forward(self, features: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    def forward(self, features: torch.Tensor, frames: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """(N, 2, 2) metres to red's goal and to blue's, and (N,) logits that the kart is blue."""
-        for layer in self.shrink:
-            features = layer(features)
-        values = self.read(nn.functional.adaptive_avg_pool2d(features, _COMPASS_GRID).flatten(1))
-        return _GOAL_UNIT * values[:, :4].reshape(-1, 2, 2), values[:, 4]
+        own_kart = normalise(frames[:, _KART_ROWS, _KART_COLUMNS])
+        return _GOAL_UNIT * self.scenery(features).view(-1, 2, 2), self.paint(own_kart)[:, 0]
 
 
 def _attacked(goals: torch.Tensor, is_blue: torch.Tensor) -> torch.Tensor:
@@ -79,9 +91,9 @@ class PointerHead(Head):
         strength = (maps.logsumexp(1)[..., None] / 3 - 2).tanh()
         return torch.cat([glances @ by_cell(features), place, strength], 2).flatten(1)
 
-    def forward(self, features: torch.Tensor, cells: torch.Tensor) -> Output:
+    def forward(self, features: torch.Tensor, cells: torch.Tensor, frames: torch.Tensor) -> Output:
         puck, goal_correction = _expand(self.vectors(self._glance(features, cells)).view(-1, 2, 2)).unbind(1)
-        goals, blueness = self.compass(features)
+        goals, blueness = self.compass(features, frames)
         goals = goals + goal_correction[:, None]
         forward, left = puck.detach().unbind(1)
         presence = torch.min(forward - 0.5, (forward + _CAMERA_BEHIND) * WIDTH / 2 / FOCAL_PIXELS - left.abs())

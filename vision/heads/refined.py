@@ -27,7 +27,7 @@ class RefinedHead(Head):
         self.maps = nn.Conv2d(channels, _EXTREMES.stop, 1)
         self._stride = stride
 
-    def forward(self, features: torch.Tensor, cells: torch.Tensor) -> Output:
+    def forward(self, features: torch.Tensor, cells: torch.Tensor, frames: torch.Tensor) -> Output:
         maps = by_cell(self.maps(features))
         heat = maps[..., _HEAT].contiguous()
         weights = (heat if self.training else near_peak(heat, cells, _PEAK_REACH * self._stride)).softmax(1)

@@ -29,7 +29,7 @@ def pucknet_trainee(preset: str, head: str, start_from: str | None = None) -> Tr
     def predict(frames: torch.Tensor) -> Output:
         with autocast(frames.device) if network.training else nullcontext():
             features = network.features(frames)
-        return network.read(features)
+        return network.read(features, frames)
 
     def save(run: Path, findings: Findings) -> None:
         caution = findings.caution if network.head.is_local else 0.0  # the other heads' presence is no true logit
