@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import torch
@@ -39,7 +40,7 @@ class OwnNetwork(NamedTuple):
 
 
 @contextmanager
-def blaming_lines_in(folder: Path) -> Iterator[None]:
+def blaming_lines_in(folder: Path, contract: str = CONTRACT) -> Iterator[None]:
     """Turn whatever the student's code raises into a message that names their line."""
     try:
         yield
@@ -51,20 +52,20 @@ def blaming_lines_in(folder: Path) -> Iterator[None]:
         if isinstance(error, SyntaxError):
             places.append((error.filename or "", error.lineno))
         theirs = [f"{file}, line {line}" for file, line in places if Path(file).is_relative_to(folder.resolve())]
-        raise UserError(f"{theirs[-1] if theirs else folder}: {type(error).__name__}: {error}\n{CONTRACT}") from None
+        raise UserError(f"{theirs[-1] if theirs else folder}: {type(error).__name__}: {error}\n{contract}") from None
 
 
-def _last_return(function: Callable[..., Any]) -> str:
+def last_return(function: Callable[..., Any]) -> str:
     lines, first = inspect.getsourcelines(function)
     returns = [number for number, line in enumerate(lines, first) if line.split()[:1] == ["return"]]
     return f"{inspect.getfile(function)}, line {returns[-1] if returns else first}"
 
 
-def _describe(value: Any) -> str:
+def describe(value: Any) -> str:
     if isinstance(value, torch.Tensor):
         return f"a tensor of the shape {tuple(value.shape)}"
     if isinstance(value, (tuple, list)):
-        return f"({', '.join(map(_describe, value))})"
+        return f"({', '.join(map(describe, value))})"
     return "None" if value is None else f"a {type(value).__name__}"
 
 
@@ -73,12 +74,12 @@ def _check_outputs(module: nn.Module, count: int) -> tuple[torch.Tensor, ...]:
     are_tensors = isinstance(outputs, (tuple, list)) and all(isinstance(part, torch.Tensor) for part in outputs)
     shapes = [tuple(part.shape) for part in outputs] if are_tensors else []
     if shapes[:2] != [(count,), (count, 2)] or any(shape[:1] != (count,) for shape in shapes):
-        problem = f"for N = {count}, forward returns {_describe(outputs)}"
+        problem = f"for N = {count}, forward returns {describe(outputs)}"
     elif module.training and not (outputs[0].requires_grad and outputs[1].requires_grad):
         problem = "presence or centre has no gradient, so it cannot learn; argmax, a comparison or detach() does that"
     else:
         return tuple(outputs)
-    raise UserError(f"{_last_return(module.forward)}: {problem}.\n{CONTRACT}")
+    raise UserError(f"{last_return(module.forward)}: {problem}.\n{CONTRACT}")
 
 
 def _check(own: OwnNetwork) -> None:
@@ -90,12 +91,21 @@ def _check(own: OwnNetwork) -> None:
         terms = list(loss.values()) if isinstance(loss, dict) else [loss]
         are_numbers = all(isinstance(term, torch.Tensor) and term.ndim == 0 for term in terms)
         if not (are_numbers and any(term.requires_grad for term in terms)):
-            problem = f"loss returns {_describe(terms)}, where single numbers with a gradient are needed"
-            raise UserError(f"{_last_return(own.loss)}: {problem}.\n{CONTRACT}")
+            problem = f"loss returns {describe(terms)}, where single numbers with a gradient are needed"
+            raise UserError(f"{last_return(own.loss)}: {problem}.\n{CONTRACT}")
+
+
+def import_own(folder: Path, module_name: str) -> ModuleType:
+    """Import a module of the package in `folder`. Its code runs in this process, as the student's own."""
+    package = folder.resolve()
+    sys.path.insert(0, str(package.parent))
+    if Path(importlib.import_module(package.name).__file__ or "").parent != package:
+        raise UserError(f"Python already has a package called {package.name}. Give {folder} another name.")
+    return importlib.import_module(f"{package.name}.{module_name}")
 
 
 def load_network(folder: Path, name: str) -> OwnNetwork:
-    """`name` is MODULE.CLASS within the package. The package's code runs in this process, as the student's own."""
+    """`name` is MODULE.CLASS within the package."""
     package = folder.resolve()
     if not (package / "__init__.py").is_file():
         raise UserError(f"{folder} is not an agent's folder. Make one with `python -m tournament.new my_image_agent`.")
@@ -103,11 +113,8 @@ def load_network(folder: Path, name: str) -> OwnNetwork:
     not_found = f"{folder} has no {name}. Name your torch module with `--network MODULE.CLASS`.\n{CONTRACT}"
     if not package.joinpath(*module_name.split(".")).with_suffix(".py").is_file():
         raise UserError(not_found)
-    sys.path.insert(0, str(package.parent))
     with blaming_lines_in(folder):
-        if Path(importlib.import_module(package.name).__file__ or "").parent != package:
-            raise UserError(f"Python already has a package called {package.name}. Give {folder} another name.")
-        file = importlib.import_module(f"{package.name}.{module_name}")
+        file = import_own(folder, module_name)
         network_class = getattr(file, class_name, None)
         if not (inspect.isclass(network_class) and issubclass(network_class, nn.Module)):
             raise UserError(not_found)
