@@ -1,83 +1,168 @@
+"""What `bundle` packs, leaves out and refuses."""
+
+# ruff: noqa: F811
+
 import ast
 import json
 import os
 import sys
 import zipfile
+from pathlib import PurePosixPath
 
 import pytest
-from conftest import write_agent
+from conftest import ROOT, write_agent
+from in_process import run_here  # noqa: F401
 
 from agents.teams import SHIPPED
-from tournament.bundle.proof import ALLOWED
-from tournament.bundle.sources import gather_shipped
+from data.storage.weights import load_weights, save_weights
+from data.support.errors import UserError
+from tournament.bundle.packing import as_handed_in, pack
+from tournament.bundle.selection import Selector
+from tournament.bundle.sources import Gatherer
+from tournament.course.libraries import LIBRARIES
 from tournament.entrants.sources import find_team
+
+HERE = "os.path.dirname(__file__)"
+KEY = "-----BEGIN " + "RSA PRIVATE KEY-----"
+
+
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+def weights_in(archive):
+    with zipfile.ZipFile(archive) as zipped:
+        return sorted(zipped.read(name) for name in zipped.namelist() if name.endswith((".npz", ".pt")))
 
 
 @pytest.mark.parametrize("name", SHIPPED)
-def test_play_time_code_stays_light_and_parses_on_python_3_9(name):
-    files = gather_shipped(find_team(name))
-    trees = [ast.parse(code, feature_version=(3, 9)) for path, code in files.items() if path.suffix == ".py"]
+def test_play_time_code_needs_only_the_graders_libraries_and_parses_on_python_3_9(name):
+    gatherer = Gatherer()
+    gatherer.add_shipped(find_team(name))
+    trees = [ast.parse(code, feature_version=(3, 9)) for path, code in gatherer.files.items() if path.suffix == ".py"]
     nodes = [node for tree in trees for node in ast.walk(tree)]
     imported = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     imported |= {node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level}
-    libraries = {module.partition(".")[0] for module in imported} - sys.stdlib_module_names
-    assert libraries <= (set(ALLOWED) if "model" in SHIPPED[name].options else {"numpy"})
-    assert sum(map(len, files.values())) < 3e6
+    assert {module.partition(".")[0] for module in imported} - sys.stdlib_module_names <= LIBRARIES - {"pystk"}
 
 
-def test_a_bundle_plays_exactly_as_its_source_does(cli, tmp_path):
-    cli("tournament.bundle", "state_agent", "-o", "ours.zip")
+def test_a_bundle_plays_exactly_as_its_source_does_with_the_weights_of_another_team(cli, tmp_path):
+    output = cli("tournament.bundle", "our_agent_true", "-o", "ours.zip").stdout
+    assert weights_in(tmp_path / "ours.zip") == [(ROOT / "agents/teams/our_agent.npz").read_bytes()]
+    assert "weights of this kit, which you did not train: _kit/agents/teams/our_agent.npz" in output
+    assert "saved as TorchScript" in output
     results = []
-    for team in ("state_agent", "ours.zip"):
-        cli("tournament.runner", team, "AI", "--seed", 3, "--json", "r.json")
+    for team in ("our_agent_true", "ours.zip"):
+        cli("tournament.runner", team, "AI", "--seed", 3, "-m", 1, "--json", "r.json")
         result = json.loads((tmp_path / "r.json").read_text())
         results.append((result["score"], result["steps"]))
     assert results[0] == results[1]
 
 
-def test_our_agent_bundles_into_one_folder_with_its_weights(cli, tmp_path):
-    cli("tournament.bundle", "our_agent", "-o", "ours.zip")
-    names = zipfile.ZipFile(tmp_path / "ours.zip").namelist()
-    assert {name.partition("/")[0] for name in names} == {"image_agent"}
-    assert sum(name.endswith(".npz") for name in names) == 2
+def copy_with_a_change(original, kind, path):
+    about, arrays = load_weights(original, kind)
+    save_weights(path, kind, about, {name: (array * 0.99).astype(array.dtype) for name, array in arrays.items()})
+    return path.read_bytes()
 
 
-@pytest.mark.parametrize("name", ["image_agent", "my_state_bot"])
-def test_from_nothing_to_a_submission(cli, name):
-    cli("tournament.new", name)
-    assert "already exists" in cli("tournament.new", name, status=1).stderr
-    assert "It follows the protocol." in cli("tournament.check", name, "-f", 10, "--graphics", "fast").stdout
-    assert "loads and acts on its own" in cli("tournament.bundle", name, "-o", "mine.zip").stdout
+def test_weights_that_the_user_gives_replace_ours(cli, tmp_path):
+    detector = copy_with_a_change(ROOT / "vision/detector.npz", "detector", tmp_path / "detector.npz")
+    driver = copy_with_a_change(ROOT / "agents/teams/our_agent.npz", "policy", tmp_path / "policy.npz")
+    output = cli("tournament.bundle", "our_agent:policy.npz", "--model", "detector.npz", "-o", "ours.zip").stdout
+    assert weights_in(tmp_path / "ours.zip") == sorted([detector, driver])
+    assert "code of this kit" in output and "weights of this kit" not in output
+    assert {name.partition("/")[0] for name in zipfile.ZipFile(tmp_path / "ours.zip").namelist()} == {"image_agent"}
 
 
-def test_the_bundle_refuses_wrong_actions_and_files_that_it_leaves_behind(cli, tmp_path):
-    (tmp_path / "weights.txt").write_text("1")
+def test_from_nothing_to_a_submission(cli):
+    cli("tournament.new", "image_agent")
+    assert "It follows the protocol." in cli("tournament.check", "image_agent", "-f", 4, "--graphics", "fast").stdout
+    assert "loads and acts on its own" in cli("tournament.bundle", "image_agent", "-o", "mine.zip").stdout
+
+
+def test_it_lists_what_it_packs_and_what_it_leaves_out(cli, tmp_path):
+    act = f"if self.step == 500: open({HERE} + f'/phase{{self.step}}.pt')"
+    package = write_agent(tmp_path / "mine", act, top=f"import matplotlib; open({HERE} + '/model.th').close()")
+    needed = {"model.th": "", "phase500.pt": "", "README.md": "", "train.py": "import vision.train", "maps/a.png": ""}
+    unwanted = ["kaggle.json", "id_rsa", "runs/1/best.pt", "wandb/log", "env/pyvenv.cfg", "old.zip", "unused.pt"]
+    write_files(package, needed | dict.fromkeys(unwanted, "") | {f"frames/{n}.npz": "" for n in range(20)})
+    write_files(package, {".gitignore": "*.th\nscratch.py", "scratch.py": "", "deploy.py": f"key = {KEY!r}"})
+    write_files(tmp_path, {"private/notes.py": ""})
+    (package / "notes.py").symlink_to(tmp_path / "private/notes.py")
+    (package / "linked").symlink_to(tmp_path / "private")
+    (package / "circle").symlink_to(package)
+    output = cli("tournament.bundle", "mine", "-o", "mine/old.zip", "--include", "maps/*").stdout
+    packed, left_out = output.split("Left out")
+    assert sorted(zipfile.ZipFile(package / "old.zip").namelist()) == sorted(
+        f"mine/{name}" for name in ("__init__.py", *needed)
+    )
+    assert all(name in packed for name in needed)
+    for name in (*unwanted, "frames", "scratch.py", "deploy.py", "notes.py", "linked", "circle"):
+        assert f"  {name.partition('/')[0]}" in left_out
+    assert "of this kit" not in output
+
+
+@pytest.mark.parametrize(("name", "cause"), [("token.txt", "looks like a secret"), ("shared/w.pt", "Copy it in")])
+def test_a_secret_or_a_link_that_the_agent_needs_is_an_error(tmp_path, name, cause):
+    package = write_agent(tmp_path / "mine")
+    write_files(tmp_path, {"mine/token.txt": "", "elsewhere/w.pt": ""})
+    (package / "shared").symlink_to(tmp_path / "elsewhere")
+    with pytest.raises(UserError, match=cause):
+        Selector(package, [package / name]).select()
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["'late_7.pt'", "f'late_{n}.pt'", "'late_%d.pt' % n", "'late_' + str(n) + '.pt'", "glob('*.pt')", "os.listdir()"],
+)
+def test_weights_that_are_opened_late_go_in_however_they_are_named(tmp_path, code):
+    write_files(tmp_path, {"__init__.py": "from .a import b", "a/b.py": code, "late_7.pt": ""})
+    assert PurePosixPath("late_7.pt") in Selector(tmp_path, []).select().taken
+
+
+def test_only_an_agent_that_needs_this_kit_is_judged_as_its_bundle(tmp_path):
+    plain = find_team(str(write_agent(tmp_path / "plain", top="from tournament.utils import load_recording")))
+    needy = find_team(str(write_agent(tmp_path / "needy", top="from data.camera import WIDTH")))
+    said = []
+    assert as_handed_in(plain, tmp_path / "b.zip", said.append) == plain
+    assert as_handed_in(needy, tmp_path / "b.zip", said.append).where == str(tmp_path / "b.zip")
+    assert len(said) == 1 and "needy/_kit/data/camera.py" in zipfile.ZipFile(tmp_path / "b.zip").namelist()
+
+
+def test_a_module_of_its_own_is_not_taken_for_ours(tmp_path):
+    package = write_agent(tmp_path / "mine", top=f"sys.path.append({HERE}); import data; data.MINE")
+    write_files(package, {"data.py": "MINE = 1"})
+    assert sorted(map(str, pack(find_team(str(package))).files)) == ["__init__.py", "data.py"]
+
+
+def test_a_folder_that_python_cannot_import_is_packed_under_its_types_name(tmp_path):
+    assert pack(find_team(str(write_agent(tmp_path / "try 2.1")))).name == "state_agent"
+
+
+@pytest.mark.parametrize(
+    ("agent", "cause"),
+    [
+        ({"karts": ("tux", "tux")}, "must return a list"),
+        ({"top": "open('mine/__init__.py').close()"}, "never changes into your folder"),
+        ({"top": "open(os.environ['OUTSIDE']).close()"}, "weights.txt, which is not in the zip"),
+        ({"act": "import psutil"}, "psutil is not on the grader"),
+    ],
+)
+def test_what_the_course_would_mark_0_is_not_written(run_here, tmp_path, monkeypatch, agent, cause):
+    write_files(tmp_path, {"weights.txt": "1", "x.zip": "the earlier one"})
+    monkeypatch.setenv("OUTSIDE", str(tmp_path / "weights.txt"))
     os.utime(tmp_path / "weights.txt", (0, 0))
-    write_agent(tmp_path / "typo", "return [{'accel': 1}]")
-    write_agent(tmp_path / "outside", top=f"import numpy; numpy.loadtxt({str(tmp_path / 'weights.txt')!r})")
-    for name, cause in (("typo", "'accel' is not a control"), ("outside", "weights.txt, which is not in the zip")):
-        assert cause in cli("tournament.bundle", name, "-o", "x.zip", status=1).stderr
-    assert not (tmp_path / "x.zip").exists()
+    write_agent(tmp_path / "mine", **agent)
+    with pytest.raises(UserError, match=cause):
+        run_here("tournament.bundle", "mine", "-o", "x.zip")
+    assert (tmp_path / "x.zip").read_text() == "the earlier one"
 
 
-def test_a_students_first_mistakes_are_named(cli, tmp_path):
-    write_agent(tmp_path / "forgetful", "actions = [{'steer': 1}]")
-    assert "Does act return" in cli("tournament.check", "forgetful", "-f", 2).stdout
-    assert "A team is the folder" in cli("tournament.runner", "forgetful/__init__.py", "AI", status=1).stderr
-    assert "not a folder" in cli("tournament.runner", "AI", "AI", "--json", "forgetful", status=2).stderr
-    (tmp_path / "forgetful/__init__.py").write_text("")
-    assert "import Team" in cli("tournament.runner", "forgetful", "AI").stderr
-
-
-def test_check_fails_a_slow_or_careless_agent(cli, tmp_path):
-    write_agent(tmp_path / "slow", "time.sleep(0.02); return [{'steer': 2}]")
-    output = cli("tournament.check", "slow", "-f", 3, status=1).stdout
-    assert "over the time budget" in output
-    assert "clamped" in output
-
-
-@pytest.mark.parametrize("agent", [{"top": "import scipy"}, {"act": "import scipy"}])
-def test_an_import_that_the_grader_lacks_stops_the_bundle(cli, tmp_path, agent):
-    write_agent(tmp_path / "heavy", **agent)
-    assert "scipy is not on the grader" in cli("tournament.bundle", "heavy", "-o", "x.zip", status=1).stderr
-    assert not (tmp_path / "x.zip").exists()
+def test_a_large_zip_is_written_with_a_warning_and_never_replaces_its_source(run_here, tmp_path):
+    (write_agent(tmp_path / "mine", top="WEIGHTS = 'big.pt'") / "big.pt").write_bytes(os.urandom(10 * 2**20))
+    output = run_here("tournament.bundle", "mine", "-o", "x.zip")
+    assert "warns above 10 MB" in output and "big.pt (10.0 MB)" in output
+    with pytest.raises(UserError, match="needs"):
+        run_here("tournament.bundle", "x.zip", "-o", "x.zip")

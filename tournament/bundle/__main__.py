@@ -1,126 +1,79 @@
-"""Write a submission for the course's grader, and prove that it plays without this kit."""
+"""Write a submission, once it has played as it would on the course's grader."""
 
 from __future__ import annotations
 
-import io
-import pickle
-import subprocess
-import sys
-import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from data.storage.files import atomic_write
+from data.storage.outputs import check_outputs
 from data.support import commands
 from data.support.errors import UserError
-from tournament.bundle import proof
-from tournament.bundle.sources import OUR_PACKAGES, Files, gather_package, gather_shipped
-from tournament.engine.game import Controls, Game, Player
+from tournament.bundle.needs import TRIAL
+from tournament.bundle.packing import Submission, largest, pack
+from tournament.bundle.sources import KIT
+from tournament.course import LARGE_ZIP_BYTES
+from tournament.course.findings import Cost, listed
+from tournament.course.likeness import Content, find_likenesses, holdings_of_team, holdings_of_this_kit
+from tournament.course.trial import try_out
 from tournament.entrants import sources
-from tournament.entrants.archives import MOST_BYTES, package_files
-from tournament.entrants.remote import LOAD_SECONDS, RemoteTeam
-from tournament.match.controllers import EngineAI
-from tournament.match.loop import Match
-from tournament.match.rules import Rules
-
-SIZE_LIMIT = 10**7  # bytes
-_STEPS = 5  # that a submission is tried for
 
 
-def _too_large(sizes: dict[Any, int]) -> UserError:
-    largest = ", ".join(
-        f"{path} ({sizes[path] / 1e6:.1f} MB)" for path in sorted(sizes, key=lambda path: -sizes[path])[:3]
-    )
-    return UserError(f"The submission would be over {SIZE_LIMIT / 1e6:g} MB. Its largest files are {largest}.")
+def _contents(submission: Submission) -> Iterator[str]:
+    yield f"Packed in {submission.name}/:"
+    for path, content in sorted(submission.files.items()):
+        yield f"  {len(content) / 1024:9.1f} kB  {path}"
+    if submission.left_out:
+        yield "Left out (--include PATTERN adds a file that the agent does need):"
+        yield from (f"  {name}: {reason}" for name, reason in submission.left_out.items())
 
 
-def _try_out(source: sources.Source) -> str:
-    """Its type, if its first actions follow the protocol."""
-    with RemoteTeam(source) as team, EngineAI() as engine:
-        result = Match.between(team, engine, Rules(steps=_STEPS, graphics="fast")).play()
-        if result.forfeited:
-            raise UserError("\n".join(result.complaints()))
-        for notice in result.complaints():
-            print(notice, file=sys.stderr)
-        return team.agent_type
-
-
-def _gather(source: sources.Source, agent_type: str, scratch: Path, output: Path) -> tuple[str, Files]:
-    if source.kind == "shipped":
-        return f"{agent_type}_agent", gather_shipped(source)
-    package = source.package(scratch)
-    sizes = {path: path.stat().st_size for path in package_files(package)}
-    if sum(sizes.values()) > MOST_BYTES:
-        raise _too_large(sizes)
-    # A package may import itself by name, so the name stays unless Python could never have imported it so.
-    keeps_name = package.name.isidentifier() and package != scratch / "submission"
-    return package.name if keeps_name else f"{agent_type}_agent", gather_package(package, output.resolve())
-
-
-def _zip(name: str, files: Files) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, content in sorted(files.items()):
-            archive.writestr(f"{name}/{path}", content)
-    if buffer.tell() >= SIZE_LIMIT:
-        raise _too_large({path: len(content) for path, content in files.items()})
-    return buffer.getvalue()
-
-
-def _sample_steps(agent_type: str) -> list[list[Any]]:
-    steps = []
-    with Game([Player("tux")] * 4, "fast" if agent_type == "image" else None) as game:
-        for _ in range(_STEPS):
-            game.step([Controls(acceleration=1)] * 4)
-            now = game.snapshot()
-            images = [game.image(player) for player in range(4)] if agent_type == "image" else []
-            steps.append(
-                [
-                    (now.team_state(side), now.team_state(1 - side), now.soccer_state(), images[side::2])
-                    for side in (0, 1)
-                ]
-            )
-    return steps
-
-
-def _prove(content: bytes, name: str, agent_type: str, folder: Path) -> None:
-    zipfile.ZipFile(io.BytesIO(content)).extractall(folder)
-    task = pickle.dumps((name, _sample_steps(agent_type), [*OUR_PACKAGES, "pystk"]))
-    script = Path(proof.__file__).read_text()
-    try:
-        done = subprocess.run(
-            [sys.executable, "-c", script], input=task, cwd=folder, capture_output=True, timeout=2 * LOAD_SECONDS
-        )
-    except subprocess.TimeoutExpired:
-        raise UserError("The submission hangs when it runs on its own.") from None
-    if done.returncode:
-        raise UserError(
-            f"The submission fails when it runs on its own:\n{done.stderr.decode(errors='replace')[-3000:]}".replace(
-                f"{folder}/", ""
-            )
-        )
+def _what_is_ours(submission: Submission, zipped: sources.Source) -> Iterator[str]:
+    """By content, so that a file of ours that was copied into the package counts as well."""
+    holdings = {"zip": holdings_of_team(zipped), "kit": holdings_of_this_kit()}
+    ours = {likeness.content: likeness.files["zip"] for likeness in find_likenesses(holdings, ["zip"])}
+    code = [name for name in ours.get(Content.SOURCE, ()) if not name.startswith(f"{KIT}/")]
+    if modules := sum(path.parts[0] == KIT and path.suffix == ".py" for path in submission.files):
+        code.insert(0, f"{modules} modules in {KIT}/")
+    if code:
+        yield f"It holds code of this kit, which you did not write: {listed(code)}."
+    if Content.WEIGHTS in ours:
+        yield f"It holds weights of this kit, which you did not train: {listed(ours[Content.WEIGHTS])}."
+    if code or ours:
+        yield "The course lets teams share data but not code, so ask its staff before you hand this in."
 
 
 def main() -> None:
     parser = commands.parser("tournament.bundle", __doc__)
     parser.add_argument("agent", help="a shipped agent, an importable package, a folder or a zip")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.zip", help="the submission")
+    parser.add_argument(
+        "--include", action="append", metavar="PATTERN", help="also pack these files of the package, as in 'maps/*.png'"
+    )
     sources.add_model_option(parser)
     options = parser.parse_args()
     (source,) = sources.find_teams([options.agent], options.model)
-    if source.kind == "ai":
-        raise UserError("AI is part of the engine, and cannot be submitted.")
-    if options.output.suffix.lower() != ".zip" or str(options.output.resolve()) == source.where:
-        raise UserError("-o must name a .zip file other than the agent's own.")
-    agent_type = _try_out(source)
-    with TemporaryDirectory() as scratch:
-        name, files = _gather(source, agent_type, Path(scratch), options.output)
-        content = _zip(name, files)
-        _prove(content, name, agent_type, Path(scratch, "proof"))
+    if options.output.suffix.lower() != ".zip":
+        raise UserError("-o must name a .zip file.")
+    submission = pack(source, options.include or ())
+    # An earlier submission in the agent's folder may be replaced, but no file that goes into this one.
+    is_earlier = any(Path(source.where, name) == options.output.resolve() for name in submission.left_out)
+    check_outputs([options.output], [] if is_earlier else source.inputs())
+    print(*_contents(submission), sep="\n", flush=True)
+    with TemporaryDirectory(prefix="stk-hockey-") as scratch:
+        zipped = submission.write(Path(scratch, "submission.zip"), source)
+        content = Path(zipped.where).read_bytes()
+        trial = try_out(zipped, TRIAL)
+        if trial.found(Cost.FAILS, Cost.NOT_PORTABLE):
+            raise UserError("\n".join(["The submission fails, so it was not written.", *map(str, trial.findings)]))
+        remarks = [*_what_is_ours(submission, zipped), *map(str, trial.findings)]
+    if len(content) > LARGE_ZIP_BYTES:
+        sizes = {path: len(file) for path, file in submission.files.items()}
+        remarks.append(f"Its largest files are {largest(sizes)}.")
     with atomic_write(options.output) as file:
         file.write(content)
-    print(f"Wrote {options.output}: {name}/, {len(content) / 1e6:.2f} MB. It loads and acts on its own.")
+    print(*remarks, f"Wrote {options.output}: {len(content) / 2**20:.2f} MB. It loads and acts on its own.", sep="\n")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,6 @@ def match_budget(agent_type: str) -> float:
     return ACT_BUDGET.get(agent_type, ACT_BUDGET["image"]) * STEPS
 
 
-def mark(goals: int, games: int) -> int:
+def mark(goals: float, games: int) -> int:
     """Halves round up."""
     return int(POINTS * min(goals / games, 1) + 0.5)

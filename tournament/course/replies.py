@@ -50,7 +50,7 @@ def take_actions(reply: Any, karts: int, notices: Notices) -> list[tuple[Any, ..
     Each tuple is in the order of `Controls`.
     """
     try:  # anything with a length and numbered items will do
-        actions = [reply[kart] if reply is not None and kart < len(reply) else {} for kart in range(karts)]
+        actions: list[Any] = [reply[kart] if reply is not None and kart < len(reply) else {} for kart in range(karts)]
     except Exception:
         raise Refusal(f"act must return a list with one dict a kart, not {reply!r:.80}.") from None
     return [_take_action(action, notices) for action in actions]
