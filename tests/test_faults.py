@@ -5,11 +5,12 @@ import resource
 import signal
 import subprocess
 import time
-from contextlib import suppress
+from collections import Counter
+from contextlib import contextmanager, suppress
 
 import pytest
 from conftest import ENVIRONMENT, command
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from data import shards
@@ -88,25 +89,22 @@ def test_training_survives_a_rival_and_a_kill(cli, tmp_path, frames):
     assert re.findall(r"epoch (\d)/", cli(*train).stdout) in (["2", "3"], ["3"])
 
 
-def test_a_match_of_50_000_steps_needs_no_more_memory(tmp_path):
-    peaks = []
-    for steps in (500, 50_000):
-        arguments = (
-            "tournament.runner",
-            "AI",
-            "AI",
-            "-f",
-            steps,
-            "-m",
-            9999,
-            "--json",
-            "r.json",
-        )
-        _, status, usage = os.wait4(subprocess.Popen(command(*arguments), cwd=tmp_path, env=ENVIRONMENT).pid, 0)
-        assert status == 0
+# The kernel's own high-water mark starts afresh with each program, where `ru_maxrss` is inherited from pytest.
+PEAK_MEMORY = """
+import atexit, re, runpy
+atexit.register(lambda: print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]))
+runpy.run_module("tournament.runner", run_name="__main__")
+"""
+
+
+def test_a_long_recorded_match_needs_no_more_memory(cli, tmp_path):
+    (tmp_path / "measured.py").write_text(PEAK_MEMORY)
+    peak_kb = []
+    for steps in (500, 15_000):
+        output = cli("measured", "idle_agent", "AI", "-f", steps, "-m", 9999, "--json", "r.json", "-s", os.devnull)
         assert json.loads((tmp_path / "r.json").read_text())["steps"] == steps
-        peaks.append(usage.ru_maxrss)
-    assert peaks[1] < 1.2 * peaks[0]
+        peak_kb.append(int(output.stdout.split()[-1]))
+    assert peak_kb[1] < 1.2 * peak_kb[0]  # keeping the steps would add over 200 MB
 
 
 @pytest.mark.parametrize("module", ["tournament.runner", "vision.detect"])
@@ -149,41 +147,75 @@ def step(rendered):
     return next(frame for number, frame in enumerate(read_recording(rendered / "match.pkl")) if number == 25)
 
 
-@given(data=st.data(), labelled=st.booleans())
-def test_an_odd_recording_is_used_or_refused(tmp_path_factory, step, data, labelled):
-    step = {key: value for key, value in step.items() if key != "team2_images" and (labelled or "labels" not in key)}
-    folder = tmp_path_factory.mktemp("odd")
-    with (folder / "match.pkl").open("wb") as file:
-        for frame in (step, replaced(step, data.draw)):
-            pickles.dump(frame, file)
-    with suppress(UserError):
-        assert all(draw_scene(scene_of(frame)).height == 600 for frame in read_recording(folder / "match.pkl"))
-    with suppress(UserError):
-        assert all(image.shape == (300, 400, 3) for image, _ in labelled_frames(folder / "match.pkl"))
-        index_episodes([folder / "match.pkl"], folder)
+class Outcomes(Counter):
+    """Counts the inputs that each reader took, so that a reader which refuses everything does not pass."""
+
+    @contextmanager
+    def of(self, reader):
+        with suppress(UserError):
+            self[f"{reader} tried"] += 1
+            yield
+            self[reader] += 1
+
+    def some_were_taken_and_some_refused(self, *readers):
+        return all(0 < self[reader] < self[f"{reader} tried"] for reader in readers)
 
 
-@given(data=st.data())
-def test_an_odd_shard_is_used_or_refused(tmp_path_factory, frames, data):
-    _, frame = next(shards.read_shard(next(frames.glob("zamboni*"))))
-    path = tmp_path_factory.mktemp("odd") / "shard.pkl"
-    shards.write_shard(path, {}, [frame, replaced(frame, data.draw)])
-    with suppress(UserError):
-        (episode,) = index_episodes([path], path.parent)
-        assert Evaluation(Detector(), Frames([(episode, slice(None))])).report()["frames"] == 2
+def test_an_odd_recording_is_used_or_refused(tmp_path_factory, step):
+    outcomes = Outcomes()
+
+    @given(data=st.data(), labelled=st.booleans())
+    def try_one(data, labelled):
+        kept = {
+            key: value for key, value in step.items() if key != "team2_images" and (labelled or "labels" not in key)
+        }
+        folder = tmp_path_factory.mktemp("odd")
+        with (folder / "match.pkl").open("wb") as file:
+            for frame in (kept, replaced(kept, data.draw)):
+                pickles.dump(frame, file)
+        with outcomes.of("replay"):
+            assert all(draw_scene(scene_of(frame)).height == 600 for frame in read_recording(folder / "match.pkl"))
+        with outcomes.of("training"):
+            assert all(image.shape == (300, 400, 3) for image, _ in labelled_frames(folder / "match.pkl"))
+            index_episodes([folder / "match.pkl"], folder)
+
+    try_one()
+    assert outcomes.some_were_taken_and_some_refused("replay", "training"), outcomes
 
 
-@given(damage=DAMAGE)
-def test_damaged_bytes_are_read_or_refused(tmp_path_factory, step, damage):
-    folder = tmp_path_factory.mktemp("damaged")
-    with (folder / "match.pkl").open("wb") as file:
-        pickles.dump({key: value for key, value in step.items() if "images" not in key}, file)
-    (folder / "match.pkl").write_bytes(damaged((folder / "match.pkl").read_bytes() * 2, damage))
-    (folder / "weights.npz").write_bytes(damaged(SHIPPED.read_bytes(), damage))
-    with suppress(UserError):
-        assert 1 <= len(list(read_recording(folder / "match.pkl"))) <= 2
-    with suppress(UserError):
-        assert Detector(folder / "weights.npz").about["preset"] == "swift"
-    with suppress(UserError):
-        unpack(folder / "weights.npz", folder / "unpacked")
-        assert any((folder / "unpacked").iterdir())
+def test_an_odd_shard_is_used_or_refused(tmp_path_factory, frames):
+    outcomes, (_, frame) = Outcomes(), next(shards.read_shard(next(frames.glob("zamboni*"))))
+
+    @given(data=st.data())
+    def try_one(data):
+        path = tmp_path_factory.mktemp("odd") / "shard.pkl"
+        shards.write_shard(path, {}, [frame, replaced(frame, data.draw)])
+        with outcomes.of("evaluation"):
+            (episode,) = index_episodes([path], path.parent)
+            assert Evaluation(Detector(), Frames([(episode, slice(None))])).report()["frames"] == 2
+
+    try_one()
+    assert outcomes.some_were_taken_and_some_refused("evaluation"), outcomes
+
+
+def test_damaged_bytes_are_read_or_refused(tmp_path_factory, step):
+    outcomes = Outcomes()
+
+    @given(damage=DAMAGE)
+    @example(damage=[])
+    def try_one(damage):
+        folder = tmp_path_factory.mktemp("damaged")
+        with (folder / "match.pkl").open("wb") as file:
+            pickles.dump({key: value for key, value in step.items() if "images" not in key}, file)
+        (folder / "match.pkl").write_bytes(damaged((folder / "match.pkl").read_bytes() * 2, damage))
+        (folder / "weights.npz").write_bytes(damaged(SHIPPED.read_bytes(), damage))
+        with outcomes.of("recording"):
+            assert 1 <= len(list(read_recording(folder / "match.pkl"))) <= 2
+        with outcomes.of("weights"):
+            assert Detector(folder / "weights.npz").metadata.preset == "swift"
+        with outcomes.of("zip"):
+            unpack(folder / "weights.npz", folder / "unpacked")
+            assert any((folder / "unpacked").iterdir())
+
+    try_one()
+    assert outcomes.some_were_taken_and_some_refused("recording", "weights", "zip"), outcomes

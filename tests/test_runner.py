@@ -1,5 +1,6 @@
 import json
 import pickle
+import shutil
 import signal
 import subprocess
 import time
@@ -9,6 +10,7 @@ import pytest
 from conftest import ENVIRONMENT, command, processes_in, write_agent
 
 from data.recordings import read_recording
+from tournament.match.rules import Rules
 
 
 def plain_frames(path):
@@ -127,3 +129,34 @@ def test_a_match_that_never_starts_leaves_earlier_files_alone(cli, tmp_path):
         (tmp_path / name).write_text("earlier")
     assert "forfeits" in cli("tournament.runner", "typo", "AI", "-s", "match.pkl", "-r", "match.mp4").stderr
     assert [path.read_text() for path in tmp_path.glob("match.*")] == ["earlier"] * 2
+
+
+def test_a_forfeit_keeps_the_earlier_recording_and_its_own_steps(cli, tmp_path):
+    write_agent(tmp_path / "third", "assert self.step < 4")
+    for name in ("match.pkl", "match.mp4"):
+        (tmp_path / name).write_text("earlier")
+    assert (
+        "match.unfinished.pkl" in cli("tournament.runner", "third", "AI", "-s", "match.pkl", "-r", "match.mp4").stderr
+    )
+    assert [(tmp_path / name).read_text() for name in ("match.pkl", "match.mp4")] == ["earlier"] * 2
+    frames = list(plain_frames(tmp_path / "match.unfinished.pkl"))
+    assert [(frame["team1_name"], frame["team2_is_ai"]) for frame in frames] == [("third", [True, True])] * 3
+    assert imageio_ffmpeg.count_frames_and_secs(str(tmp_path / "match.unfinished.mp4"))[0] == 3
+
+
+@pytest.mark.parametrize(("team", "output"), [("bot.zip",) * 2, ("bot", "bot/__init__.py"), ("bot", "weights.txt")])
+def test_no_output_replaces_a_part_of_a_team(cli, tmp_path, team, output):
+    shutil.make_archive(tmp_path / "bot", "zip", write_agent(tmp_path / "bot", top="open('weights.txt').read()"))
+    (tmp_path / "weights.txt").write_text("precious")
+    before = (tmp_path / output).read_bytes()
+    assert output in cli("tournament.runner", team, "AI", "-f", 1, "-s", output, status=1).stderr
+    assert (tmp_path / output).read_bytes() == before
+
+
+def test_a_seed_still_counts_when_the_puck_is_placed(cli, tmp_path):
+    write_agent(tmp_path / "dice", "return [{'steer': random.random()}]", top="import random")
+    steers = []
+    for flags in ((), ("--seed", 5), ("--item_seed", Rules().varied(5, 0).item_seed)):
+        cli("tournament.runner", "dice", "AI", "-f", 1, "--ball_location", 1, 1, "-s", "r.pkl", *flags)
+        steers.append(next(plain_frames(tmp_path / "r.pkl"))["actions"][0]["steer"])
+    assert steers[0] != steers[1] == steers[2]
