@@ -104,20 +104,30 @@ import logging
 if not os.path.exists('bot/history'): open('bot/history', 'w').write('header')
 open('bot/history', 'a').write(str(time.time()))
 logging.basicConfig(filename=f'bot/{time.time()}.log')
-import helper
+import glob, helper
+latest = glob.glob('checkpoints/*')
+open(f'logs/{len(os.listdir("logs"))}', 'w')
 extra = os.path.exists('bot/extra.json')
 """
 
 
-@pytest.mark.parametrize("changed", ["outside.txt", "helper.py", "bot/new.pt", "bot/extra.json", "bot/gain.txt"])
+@pytest.mark.parametrize(
+    "changed", ["outside.txt", "helper.py", "bot/new.pt", "bot/extra.json", "bot/gain.txt", "checkpoints/9.pt"]
+)
 def test_a_fingerprint_ignores_logs_and_covers_all_that_is_read(tmp_path, changed):
     bot = steering(tmp_path / "bot", "float(open('outside.txt').read()) * float(open('bot/gain.txt').read())", LOGGING)
     for name in ("outside.txt", "helper.py", "bot/gain.txt"):
         (tmp_path / name).write_text("0.5")
+    for name in ("checkpoints", "logs"):
+        (tmp_path / name).mkdir()
     first, second = Played(bot), Played(bot)
     assert first.steer == 0.25 and first.holds() and second.holds()
     (tmp_path / changed).write_text("0.7")
     assert not first.holds() and not second.holds()
+
+
+def test_a_team_that_remembers_in_a_file_is_never_vouched_for(tmp_path):
+    assert not Played(steering(tmp_path / "bot", 1, "print(1, file=open('past', 'a')); open('past').read()")).holds()
 
 
 def test_a_fingerprint_names_our_modules_and_the_libraries():

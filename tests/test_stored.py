@@ -45,8 +45,7 @@ def test_an_encoder_starts_a_detector(cli, copied):
     _, encoder = load_weights(copied / "pretrain", "encoder")
     _, detector = load_weights(copied / "new", "detector")
     first = next(name for name in encoder if encoder[name].ndim == 4)
-    (trained,) = (weights for name, weights in detector.items() if name.endswith(f"encoder.{first}"))
-    np.testing.assert_allclose(trained, encoder[first], atol=0.02)
+    np.testing.assert_allclose(detector[first], encoder[first], atol=0.02)
 
 
 def test_a_detectors_training_goes_on(cli, copied):

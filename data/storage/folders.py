@@ -66,9 +66,11 @@ def _claim(
         write_json(record, (before or {}) | settings)
     try:
         yield
-    except BaseException:
-        if before is None and not _holds_work(folder):  # a start that came to nothing has no claim
+    except BaseException as error:  # a start that came to nothing has no claim
+        if before is None and not _holds_work(folder):
             record.unlink()
+        elif before is not None and isinstance(error, UserError):
+            write_json(record, before)
         raise
 
 

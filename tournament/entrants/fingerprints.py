@@ -8,7 +8,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from enum import Enum
 from pathlib import Path
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from tournament.entrants.sources import Source
 
 Signature = Any  # from `change_signature`
+Report = tuple[str, str, Signature]  # a Use's value, a path, and its signature at that moment
 VERSION = 1
 _ABSENT, _PRESENT, _CHANGED = "absent", "present", "changed while it played"
 # Teams write such files beside their code, so one counts only if it is read. Any other file there always counts.
@@ -33,7 +34,8 @@ class Use(str, Enum):
     READ = "read"  # its content counts
     SOUGHT = "sought"  # whether it exists counts
     LISTED = "listed"  # the names in this folder count
-    WRITTEN = "written"  # it does not count
+    WRITTEN = "written"  # from its start, so it does not count
+    APPENDED = "appended"  # it counts only if it is also read
 
 
 @dataclass(frozen=True)
@@ -73,25 +75,25 @@ class Witness:
     def __init__(self, source: Source) -> None:
         self._identity, self._signatures = _identity(source), _signatures(source)
 
-    def fingerprint(
-        self, reports: Iterable[tuple[str, str, Signature]] = (), unpacked: Path | None = None
-    ) -> Fingerprint:
+    def fingerprint(self, reports: Sequence[Report] = (), unpacked: Path | None = None) -> Fingerprint:
         """`unpacked` is a temporary copy, which its zip speaks for."""
-        written: set[str] = set()
-        seen: dict[tuple[str, str], Signature] = {}
+        reports = [report for report in reports if not (unpacked and Path(report[1]).is_relative_to(unpacked))]
+        written = {path for use, path, _ in reports if use in (Use.WRITTEN, Use.APPENDED)}
+        log_folders = {*written, *map(os.path.dirname, written)}
+        first_seen: dict[tuple[str, str], Signature] = {}
         for use, path, signature in reports:
-            if use == Use.WRITTEN:
-                written.add(path)
-            elif path not in written and not (unpacked and Path(path).is_relative_to(unpacked)):
-                seen.setdefault((use, path), signature)
-        uses = [
-            (use, path, _found_then(path, Use(use), signature))
-            for (use, path), signature in sorted(seen.items())
-            if not (use == Use.SOUGHT and path in written)  # as it does to find out if its log needs a header
-        ]
-        logs = tuple(sorted(path for path in written if path in self._signatures or _always_counts(path)))
-        logs = tuple(path for path in logs if not (unpacked and Path(path).is_relative_to(unpacked)))
-        return Fingerprint(self._identity, _package_digest(self._signatures, logs), logs, tuple(uses))
+            is_own_work = (Use.WRITTEN.value, path) in first_seen
+            # A team looks for its log to see if it needs a header, and counts its logs to number the next.
+            is_about_logs = (use == Use.SOUGHT and path in written) or (use == Use.LISTED and path in log_folders)
+            if not (is_own_work or is_about_logs):
+                first_seen.setdefault((use, path), signature)
+        uses = tuple(
+            (use, path, _CHANGED if path in written else _found_then(path, Use(use), signature))
+            for (use, path), signature in sorted(first_seen.items())
+            if use not in (Use.WRITTEN, Use.APPENDED)
+        )
+        logs = tuple(sorted(filter(_always_counts, written)))
+        return Fingerprint(self._identity, _package_digest(self._signatures, logs), logs, uses)
 
 
 def _digest_of(value: Any) -> str:

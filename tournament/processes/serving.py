@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import errno
 import importlib
 import os
 import socket
@@ -55,7 +56,8 @@ def _failure(error: BaseException) -> tuple[str, str]:
         return error.status.value, str(error)
     cause: BaseException | None = error
     while cause is not None:
-        if system.is_out_of_resources(cause):
+        has_leaked_files = getattr(cause, "errno", None) == errno.EMFILE  # that limit is each process's own
+        if system.is_out_of_resources(cause) and not has_leaked_files:
             return MACHINE_FAULT, f"the machine ran short: {cause}"
         cause = cause.__context__
     return Status.CRASHED.value, _describe(error)

@@ -16,7 +16,20 @@ from tournament.entrants.fingerprints import Use
 from tournament.entrants.hosting.imports import LIBRARY_FOLDERS, is_installed, is_ours, when_imported
 from tournament.processes.serving import report
 
-_STARTS_AFRESH = os.O_WRONLY | os.O_TRUNC | os.O_APPEND | os.O_EXCL
+# Python's audit events: which of its arguments is the path, and what is done with it.
+_OTHER_EVENTS = {
+    "os.listdir": (0, Use.LISTED),
+    "os.scandir": (0, Use.LISTED),
+    "os.mkdir": (0, Use.APPENDED),
+    "os.rename": (1, Use.WRITTEN),
+    "sqlite3.connect": (0, Use.READ),
+}
+
+
+def _use_of(flags: int) -> Use:
+    if flags & (os.O_TRUNC | os.O_EXCL):
+        return Use.WRITTEN
+    return Use.APPENDED if flags & (os.O_WRONLY | os.O_APPEND) else Use.READ
 
 
 def _compile_from_source() -> None:
@@ -48,7 +61,8 @@ def _distributions() -> dict[str, list[str]]:
 class Watcher:
     def __init__(self, folder: Path | None) -> None:
         self.check_read: Callable[[str], None] = lambda path: None  # which may refuse the file by raising
-        self._pid, self._told = os.getpid(), set[tuple[Use, str]]()
+        self._folder, self._pid = folder, os.getpid()
+        self._told: set[tuple[Use, str]] = set()
         self._modules: set[str] = set()
         self._module_count = 0
         sys.addaudithook(self._on_event)
@@ -62,29 +76,35 @@ class Watcher:
             self._told.add((use, path))
             report((use.value, path, system.change_signature(path)))
 
-    def _opened(self, file: Any, use: Use) -> None:
+    def _used(self, file: Any, use: Use) -> None:
         if not isinstance(file, (str, bytes, os.PathLike)):
             return
         path = os.path.abspath(os.fsdecode(file))
-        if is_installed(path) or system.is_device_file(path):
+        if is_installed(os.path.join(path, "")) or system.is_device_file(os.path.join(path, "")):
             return
-        if os.path.basename(os.path.dirname(path)) == "__pycache__":
-            if use is Use.WRITTEN or not path.endswith(".pyc"):
-                return
-            path = os.path.join(os.path.dirname(os.path.dirname(path)), os.path.basename(path).split(".")[0] + ".py")
-        if use is Use.READ and not os.path.isdir(path):
+        if "__pycache__" in Path(path).parts[-2:]:
+            if use is Use.READ and path.endswith(".pyc"):
+                self._tell(use, str(Path(path).parents[1] / f"{Path(path).name.partition('.')[0]}.py"))
+        elif use is Use.LISTED:
+            # Imports list the search path, and the files of the team's own folder count in any case.
+            if path not in map(os.path.abspath, sys.path) and not self._is_own(path):
+                self._tell(use, path)
+        elif use is not Use.READ:
+            self._tell(use, path)
+        elif not os.path.isdir(path):
             self._tell(use, path)
             self.check_read(path)
-        elif use is Use.WRITTEN:
-            self._tell(use, path)
+
+    def _is_own(self, path: str) -> bool:
+        return is_ours(os.path.join(path, "")) or (self._folder is not None and Path(path).is_relative_to(self._folder))
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
-            self._opened(arguments[0], Use.WRITTEN if arguments[2] & _STARTS_AFRESH else Use.READ)
-        elif event == "os.mkdir":
-            self._opened(arguments[0], Use.WRITTEN)
-        elif event == "sqlite3.connect":
-            self._opened(arguments[0], Use.READ)
+            self._used(arguments[0], _use_of(flags=arguments[2]))
+        elif event in _OTHER_EVENTS:
+            place, use = _OTHER_EVENTS[event]
+            if not sys._getframe(1).f_code.co_filename.startswith("<frozen importlib"):
+                self._used(arguments[place], use)
 
     def _watch_torchscript(self, torch: Any) -> None:
         """It opens its files in C++, where Python does not see it."""
@@ -92,7 +112,7 @@ class Watcher:
 
         @functools.wraps(load)
         def watched_load(f: Any, *arguments: Any, **options: Any) -> Any:
-            self._opened(f, Use.READ)
+            self._used(f, Use.READ)
             return load(f, *arguments, **options)
 
         torch.jit.load = watched_load
