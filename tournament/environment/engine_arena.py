@@ -67,13 +67,20 @@ class _RayGames:
 class EngineArena(Arena):
     """`teams` names an opponent for each of the last matches. The learner is red in every other match."""
 
-    def __init__(self, matches: int, teams: Sequence[str], rng: np.random.Generator, ray_address: str | None) -> None:
+    def __init__(
+        self,
+        matches: int,
+        teams: Sequence[str],
+        rng: np.random.Generator,
+        ray_address: str | None,
+        karts: Sequence[str] = ("wilber", "wilber"),
+    ) -> None:
         self.matches, self.hosted = matches, {}
         opponents: list[str | None] = [None] * (matches - len(teams))
         for name, count in Counter(teams).items():
             self.hosted[name] = slice(len(opponents), len(opponents) + count)
             opponents += [name] * count
-        plans = [Plan(game % 2, opponent, int(rng.integers(2**31))) for game, opponent in enumerate(opponents)]
+        plans = [Plan(game % 2, opponent, int(rng.integers(2**31)), karts) for game, opponent in enumerate(opponents)]
         self._signs = np.array([side_sign(plan.side) for plan in plans], np.float32)
         self._games = _RayGames(plans, ray_address) if ray_address else Games(plans)
         self._last_puck = np.full(matches, NOT_YET_SEEN, np.complex64)

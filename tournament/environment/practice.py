@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ class Plan(NamedTuple):
     side: int  # the learner's
     opponent: str | None  # AI or a shipped team; None if the learner's process sends its controls too
     seed: int
+    karts: Sequence[str] = ("wilber", "wilber")  # the learner's
 
 
 class PracticeGame:
@@ -34,7 +36,7 @@ class PracticeGame:
         return self._report(0, False, False)
 
     def _new_match(self) -> None:
-        side, opponent, seed = self._plan
+        side, opponent, seed, own_karts = self._plan
         rules, is_ai = Rules().varied(seed, self._matches), opponent == ENGINE_AI
         karts = self._team.new_match(1 - side, 2) if self._team else ["tux" if is_ai else "wilber"]
         if self._matches and not is_ai:
@@ -42,7 +44,7 @@ class PracticeGame:
         else:
             if self._matches:
                 self._game.close()
-            pairs = ((Player("wilber"), Player(karts[row % len(karts)], is_ai)) for row in range(2))
+            pairs = ((Player(own_karts[row]), Player(karts[row % len(karts)], is_ai)) for row in range(2))
             players = [player for pair in pairs for player in pair[:: side_sign(side)]]
             self._game: Game = Game(players, item_seed=rules.item_seed)
         self._game.place_puck(complex(*rules.puck))

@@ -1,4 +1,4 @@
-"""Write a small working agent to edit."""
+"""Write a small agent of your own, to edit and to train."""
 
 from __future__ import annotations
 
@@ -11,6 +11,22 @@ from pathlib import Path
 from data.support import commands
 from data.support.errors import UserError
 from tournament.bundle.sources import OUR_PACKAGES
+
+_NEXT_STEPS = {
+    "image": (
+        "tournament.collect zamboni spotter_trainer -n 6000 -o frames",
+        "vision.train frames --agent {folder}",
+        "vision.evaluate frames --agent {folder}",
+        "tournament.tune {folder}",
+    ),
+    "state": ("tournament.imitate striker_agent --agent {folder}", "tournament.selfplay --agent {folder}"),
+}
+
+
+def _write_untrained_network(folder: Path) -> None:
+    from tournament.own.package import NETWORK_FILE, load_agent  # here, so that only a state agent waits for torch
+
+    load_agent(folder).save(folder / NETWORK_FILE)
 
 
 def main() -> None:
@@ -26,11 +42,22 @@ def main() -> None:
             f"{name!r} cannot be a package's name. Use letters, digits and _, and no name that Python or this kit uses."
         )
     agent_type = options.type or ("state" if "state" in name else "image")
+    # copyfile leaves the template's permissions behind, which may be read-only where the kit is installed.
     folder.mkdir(parents=True)
-    shutil.copyfile(Path(__file__).with_name(f"{agent_type}_player.py"), folder / "player.py")
-    (folder / "__init__.py").write_text('from .player import Team\n\n__all__ = ["Team"]\n')
-    print(f"Wrote an agent of type {agent_type}. Edit {folder / 'player.py'}, and play it with:")
-    print(f"  python -m tournament.runner {shlex.quote(str(folder))} AI")
+    try:
+        for file in Path(__file__).with_name(agent_type).glob("*.py"):
+            shutil.copyfile(file, folder / file.name)
+        if agent_type == "state":
+            _write_untrained_network(folder)
+    except BaseException:
+        shutil.rmtree(folder)
+        raise
+    quoted = shlex.quote(str(folder))
+    print(f"Wrote an untrained {agent_type} agent to {folder}. Every file there is yours to edit. It plays already:")
+    print(f"  python -m tournament.runner {quoted} AI")
+    print(f"To train it, as docs/{agent_type}-route.md explains:")
+    for step in _NEXT_STEPS[agent_type]:
+        print(f"  python -m {step.format(folder=quoted)}")
 
 
 if __name__ == "__main__":

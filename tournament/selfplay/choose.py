@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from agents.driver.policy import KIND
@@ -10,7 +11,7 @@ from data.storage.files import atomic_write
 from data.storage.weights import load_weights
 from data.support import commands
 from data.support.errors import UserError
-from tournament.entrants.sources import find_team
+from tournament.entrants.sources import Source, find_team
 from tournament.league.competition import play_pairings
 from tournament.league.organiser import Venue
 from tournament.league.outputs import write_reports
@@ -20,6 +21,7 @@ from tournament.processes import jobs
 
 _SEED = 7000  # reported figures use other starts
 _RATE_WEIGHT = 0.1
+SPARRING_PARTNERS = ("AI", *(f"{style}_agent" for style in STYLES))
 _TEAMS = {"truth": "state_agent", "camera": "our_agent_simulated"}
 
 
@@ -28,6 +30,15 @@ def _merit(row: Standing) -> float:
     if not (row.scored and row.conceded and row.scored_per_1200):
         raise UserError(f"Every match of {row.name} was forfeited, so there is nothing to choose by.")
     return row.scored.value - row.conceded.value + _RATE_WEIGHT * row.scored_per_1200.value
+
+
+def best_of(entrants: Sequence[Source], opponents: Sequence[Source], games: int, venue: Venue) -> Source:
+    """Each entrant plays that many matches against each opponent, and the table is printed."""
+    pairings = [(entrant, opponent) for entrant in entrants for opponent in opponents]
+    league = play_pairings(pairings, -(-games // 2), _SEED, venue)
+    write_reports(league, venue.folder)
+    print_table([league.standing(entrant.name) for entrant in entrants])
+    return max(entrants, key=lambda entrant: _merit(league.standing(entrant.name)))
 
 
 def main() -> None:
@@ -40,7 +51,7 @@ def main() -> None:
     parser.add_argument(
         "--opponents",
         nargs="+",
-        default=["AI", *(f"{style}_agent" for style in STYLES)],
+        default=list(SPARRING_PARTNERS),
         metavar="TEAM",
         help="whom each checkpoint plays",
     )
@@ -54,13 +65,8 @@ def main() -> None:
     entrants = [
         find_team(f"{_TEAMS[load_weights(path, KIND)[0]['sight']]}:{path}")._replace(name=path.name) for path in paths
     ]
-    pairings = [(entrant, find_team(opponent)) for entrant in entrants for opponent in options.opponents]
     venue = Venue(options.run / "league", options.parallel, options.ray, progress=commands.progress)
-    league = play_pairings(pairings, -(-options.games // 2), _SEED, venue)
-    write_reports(league, venue.folder)
-    rows = [league.standing(entrant.name) for entrant in entrants]
-    print_table(rows)
-    best = max(rows, key=_merit)
+    best = best_of(entrants, [*map(find_team, options.opponents)], options.games, venue)
     with atomic_write(options.run / "best.npz") as file:
         file.write((options.run / "candidates" / best.name).read_bytes())
     print(f"Chose {best.name}, and copied it to {options.run / 'best.npz'}.")

@@ -12,7 +12,7 @@ import torch
 from agents.driver.driver import DRIVERS, Driver
 from agents.driver.features import Detail
 from data.support.errors import UserError
-from tournament.selfplay.networks import Network, grown_actor, new_actor
+from tournament.selfplay.networks import Network, export, grown_actor, new_actor
 from tournament.selfplay.player import hint_size
 from tournament.selfplay.settings import Settings
 from vision.learning.checkpoints import load_checkpoint
@@ -26,24 +26,38 @@ def _driver_of(saved: dict[str, Any]) -> Driver:
 
 
 class Learner:
+    suffix = ".npz"  # of the files that it exports
+    karts = ("wilber", "wilber")
+    actor: Any
+
     def __init__(self, settings: Settings, saved: dict[str, Any] | None, device: torch.device) -> None:
         self._settings, self.driver = settings, _driver_of(saved) if saved else DRIVERS[settings.driver]
         driver, width, start = self.driver, settings.width, Path(settings.start_from)
         grows = saved is None and start.is_file()
         self.actor = grown_actor(start, driver, width) if grows else new_actor(driver, width)
-        self.critic = Network(driver.input_size + hint_size(driver), width, 1)
+        self.is_helped = not driver.fires  # in play, rules rescue a basic driver and make it wait
+        self._assemble([layer.weight for layer in self.actor.to(device).linears[:-1]], saved, device)
+        if not saved and settings.start_from and not grows:
+            self._restore(load_checkpoint(start))
+        visible = driver.columns(Detail[settings.observation.upper()], opponents=settings.sight == "truth")
+        self.actor.visible.copy_(torch.from_numpy(visible))
+        self.rivals = [grown_actor(path, driver, width).to(device) for path in settings.rivals]
+
+    def _assemble(
+        self, actors_matrices: list[torch.Tensor], saved: dict[str, Any] | None, device: torch.device
+    ) -> None:
+        """Give the actor a critic, an optimiser and a first past self."""
+        self.critic = Network(self.driver.input_size + hint_size(self.driver), self._settings.width, 1)
         self._both = torch.nn.ModuleList([self.actor, self.critic]).to(device)
-        inner = [layer.weight for network in (self.actor, self.critic) for layer in network.linears[:-1]]
+        inner = [*actors_matrices, *(layer.weight for layer in self.critic.linears[:-1])]
         self.optimiser = Optimiser(self._both, inner, decay=_WEIGHT_DECAY)
         self.past_selves = [copy.deepcopy(self.actor)]
         if saved:
             self._restore(saved)
             self.optimiser.load_state_dict(saved["optimiser"])
-        elif settings.start_from and not grows:
-            self._restore(load_checkpoint(start))
-        visible = driver.columns(Detail[settings.observation.upper()], opponents=settings.sight == "truth")
-        self.actor.visible.copy_(torch.from_numpy(visible))
-        self.rivals = [grown_actor(path, driver, width).to(device) for path in settings.rivals]
+
+    def export(self, path: Path) -> None:
+        export(self.actor, self.driver, path, self._settings.sight)
 
     def _restore(self, saved: dict[str, Any] | None) -> None:
         settings = self._settings

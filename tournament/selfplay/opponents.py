@@ -110,7 +110,7 @@ class Opponents:
 
     def _play_networks(self, scene: Scene) -> Array:
         observation = self._driver.observe(scene, self._memory)
-        inputs, armed = inputs_of(observation, self.lanes[0].member.network.visible.device)
+        inputs, armed = inputs_of(observation, next(self.lanes[0].member.network.parameters()).device)
         outputs = torch.cat([lane.member.network(inputs[lane.matches]) for lane in self.lanes])
         choice = for_driver(Distribution(self._driver, outputs, armed).sample(), observation)
         controls, self._memory = self._driver.decide(observation, choice)

@@ -14,11 +14,12 @@ from torch.utils.tensorboard import SummaryWriter
 from tournament.environment.arena import Arena
 from tournament.environment.engine_arena import EngineArena
 from tournament.environment.rewards import GoalReward
+from tournament.own.package import OwnAgent
 from tournament.selfplay import ppo
 from tournament.selfplay.eyes import Eyes
 from tournament.selfplay.learner import Learner
-from tournament.selfplay.networks import export
 from tournament.selfplay.opponents import Opponents
+from tournament.selfplay.own import OwnLearner
 from tournament.selfplay.player import STEPS, Player
 from tournament.selfplay.settings import Settings
 from tournament.surrogate.arena import SurrogateArena
@@ -34,17 +35,22 @@ Figures = dict[str, float]
 
 
 class Trainer:
-    def __init__(self, settings: Settings, run: Path, ray_address: str | None = None) -> None:
-        self.settings, self.run, device = settings, run, best_device()
+    def __init__(
+        self, settings: Settings, run: Path, ray_address: str | None = None, agent: OwnAgent | None = None
+    ) -> None:
+        """With `agent` it trains a student's network, on the CPU, which is where their features are written for."""
+        self.settings, self.run, device = settings, run, torch.device("cpu") if agent else best_device()
         torch.manual_seed(settings.seed)
         saved = load_checkpoint(run)
-        self.learner = learner = Learner(settings, saved, device)
+        self.learner = learner = OwnLearner(agent, settings, saved) if agent else Learner(settings, saved, device)
         self.round, difficulty = (saved["round"], saved["difficulty"]) if saved else (0, settings.difficulty)
         rng = np.random.default_rng([settings.seed, self.round])
         self.arena: Arena = (
-            EngineArena(settings.games, settings.hosted_teams(), rng, ray_address)
+            EngineArena(settings.games, settings.hosted_teams(), rng, ray_address, learner.karts)
             if settings.rink == "engine"
-            else SurrogateArena(settings.matches, rng, difficulty, settings.mate_strength, not learner.driver.fires)
+            else SurrogateArena(
+                settings.matches, rng, difficulty, settings.mate_strength, learner.is_helped, learner.karts
+            )
         )
         self._samples_a_round = 2 * STEPS * self.arena.matches
         self.rounds = math.ceil(settings.samples * 1e6 / self._samples_a_round)
@@ -54,11 +60,11 @@ class Trainer:
         eyes = Eyes(self.arena.matches, rng) if settings.sight == "camera" else None
         self._player = Player(learner.driver, self.arena, self.opponents, eyes, device)
 
-    def _export(self, path: Path) -> None:
-        export(self.learner.actor, self.learner.driver, path, self.settings.sight)
+    def _export(self, name: str) -> None:
+        self.learner.export(self.run / f"{name}{self.learner.suffix}")
 
     def save(self) -> None:
-        self._export(self.run / "policy.npz")
+        self._export("policy")
         state = self.learner.state([member.network for member in self.opponents.past_selves])
         save_checkpoint(self.run, {"round": self.round, "difficulty": self.arena.difficulty, **state})
 
@@ -78,7 +84,7 @@ class Trainer:
         if int(after**0.5 * _PAST_SELVES) > int(before**0.5 * _PAST_SELVES) or settings.swapper == "none":
             self.opponents.remember(learner.actor)
         if int(after * _CANDIDATES) > int(before * _CANDIDATES):
-            self._export(self.run / "candidates" / f"{round(100 * after):03}.npz")
+            self._export(f"candidates/{round(100 * after):03}")
         self.round += 1
         if self.round % _RESTYLE_ROUNDS == 0:
             self.opponents.restyle()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from agents.sight.truth import true_puck
@@ -26,7 +28,9 @@ class SurrogateArena(Arena):
         difficulty: float = 1.0,
         mate_strength: float = 1.0,
         helps: bool = True,
+        own_karts: Sequence[str] = ("wilber", "wilber"),
     ) -> None:
+        self._own_karts = own_karts
         self.matches, self.hosted, self.difficulty = matches, {}, difficulty
         self._rng, self._constants, self._mate_strength, self._helps = rng, load_constants(), mate_strength, helps
         self.karts, self.pucks = new_karts((matches, 4)), np.zeros(matches, PUCK)
@@ -58,12 +62,19 @@ class SurrogateArena(Arena):
         self._reset(np.flatnonzero(self._restarted))
         return Outcome(goals, truncated, np.zeros(self.matches, bool))
 
-    def _reset(self, matches: np.ndarray) -> None:
-        rng, count = self._rng, len(matches)
-        karts, pucks, signs = new_karts((count, 4)), np.zeros(count, PUCK), rng.choice([1, -1], count)
+    def _lay_out(self, karts: np.ndarray, pucks: np.ndarray) -> np.ndarray:
+        """Fill in the starts of some episodes. Returns 1 where the learner is red, and -1 where it is blue."""
+        rng, count = self._rng, len(pucks)
+        signs = rng.choice([1, -1], count)
         starts.scatter(karts, pucks, rng)
         starts.kick_off(karts, pucks, np.flatnonzero(rng.random(count) < _KICKOFF_SHARE), signs, self._helps, rng)
         starts.vary(karts, pucks, self.difficulty, self._mate_strength, rng)
+        starts.give_karts(karts[:, :2], self._own_karts)
+        return signs
+
+    def _reset(self, matches: np.ndarray) -> None:
+        karts, pucks = new_karts((len(matches), 4)), np.zeros(len(matches), PUCK)
+        signs = self._lay_out(karts, pucks)
         karts["north"], karts["is_helped"] = 1j * signs[:, None], [self._helps, self._helps, True, True]
         self.karts[matches], self.pucks[matches], self._signs[matches], self._steps[matches] = karts, pucks, signs, 0
         self._boxes["position"][matches], self._boxes["empty_time"][matches] = _BOXES * signs[:, None], 0

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from agents.driver.view import ABSENT_MATE
@@ -9,6 +11,7 @@ from agents.roles.learned import COVER_STEPS
 from data import rink
 from tournament.match.rules import START_RADIUS
 from tournament.surrogate.items import BOX_CONTENTS
+from tournament.surrogate.karts import WEIGHT_CLASSES
 
 _RED_SLOTS = np.array(rink.KICKOFF_SLOTS)[:, :2].ravel()
 _BLUE_SLOTS = -np.roll(_RED_SLOTS, 2)
@@ -46,6 +49,12 @@ def kick_off(
         karts["stun_time"][rows, 0] = COVER_STEPS * rink.STEP_SECONDS
     near_centre = START_RADIUS * np.sqrt(rng.random(count)) * np.exp(2j * np.pi * rng.random(count))
     pucks["position"][rows], pucks["velocity"][rows] = np.where(is_first, near_centre, rink.PUCK_DROP * signs[rows]), 0
+
+
+def give_karts(karts: np.ndarray, names: Sequence[str]) -> None:
+    """Turn Wilbers into the named karts, one for each column, as far as their weight class goes."""
+    for field, by_class in _WEIGHT_CLASSES.items():
+        karts[field] *= [by_class[WEIGHT_CLASSES[name]] for name in names]
 
 
 def vary(

@@ -1,0 +1,3 @@
+from .player import Team
+
+__all__ = ["Team"]

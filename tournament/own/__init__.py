@@ -1,0 +1,1 @@
+"""A student's own state agent, as the trainers see it."""
