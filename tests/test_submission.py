@@ -131,6 +131,13 @@ def test_only_an_agent_that_needs_this_kit_is_judged_as_its_bundle(tmp_path):
     assert len(said) == 1 and "needy/_kit/data/camera.py" in zipfile.ZipFile(tmp_path / "b.zip").namelist()
 
 
+@pytest.mark.parametrize(("first_line", "encoding"), [("", "utf-8-sig"), ("# coding: latin-1\r\n", "latin-1")])
+def test_rewriting_an_import_keeps_the_rest_of_a_file_however_it_was_saved(first_line, encoding):
+    gatherer, path = Gatherer(), PurePosixPath("player.py")
+    gatherer.add_code(path, f"{first_line}name = 'é'; from data.camera import WIDTH\r\n".encode(encoding))
+    assert ast.unparse(ast.parse(gatherer.files[path])) == "name = 'é'\nfrom ._kit.data.camera import WIDTH"
+
+
 def test_a_module_of_its_own_is_not_taken_for_ours(tmp_path):
     package = write_agent(tmp_path / "mine", top=f"sys.path.append({HERE}); import data; data.MINE")
     write_files(package, {"data.py": "MINE = 1"})

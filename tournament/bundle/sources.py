@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ast
+import io
 from collections.abc import Iterable
 from importlib.util import decode_source
 from pathlib import Path, PurePosixPath
+from tokenize import detect_encoding
 
 from agents.teams import SHIPPED
 from data.support.errors import UserError
@@ -60,7 +62,8 @@ class Gatherer:
                 first, last = node.lineno - 1, (node.end_lineno or node.lineno) - 1
                 before, after = lines[first][: node.col_offset], lines[last][node.end_col_offset :]
                 lines[first : last + 1] = [before + text.encode() + after]
-                self.files[path] = b"".join(lines)
+                encoding, _ = detect_encoding(io.BytesIO(code).readline)  # the one that its first lines declare
+                self.files[path] = b"".join(lines).decode().encode(encoding)
 
     def add_our_data(self, files: Iterable[Path]) -> None:
         """Our weights and constants among `files`. Our modules look for them beside themselves."""
