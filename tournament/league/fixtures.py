@@ -29,7 +29,3 @@ def on_starts(
         for start in starts
         for teams in ((first, second), (second, first))
     ]
-
-
-def paired_fixtures(pairings: Iterable[Pairing], games: int, rules: Rules, seed: int) -> list[Fixture]:
-    return on_starts(pairings, range((games + 1) // 2), rules, seed)

@@ -133,17 +133,3 @@ def problems_of(matches: Iterable[LeagueMatch]) -> list[Problem]:
     teams = (team for match in matches for team in match.result.teams)
     told = Counter((team.name, text) for team in teams for text in (team.message, *team.notices) if text)
     return [Problem(name, count, text) for (name, text), count in sorted(told.items())]
-
-
-class Standings:
-    """The table as JSON, for `tournament.selfplay.choose`."""
-
-    def __init__(self) -> None:
-        self.matches: list[LeagueMatch] = []
-
-    def add(self, result: dict[str, Any]) -> None:
-        self.matches.append(LeagueMatch.from_stored(result))
-
-    def summary(self) -> dict[str, Any]:
-        rows = [row.to_json() | {"standing": row} for row in standings_of(self.matches)]
-        return {"standings": rows, "matches": self.matches}
