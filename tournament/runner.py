@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from data import rink
-from data.recordings import recording_writer
 from data.storage.files import Unfinished, growing_output, write_json
 from data.storage.outputs import check_outputs
 from data.support import commands
@@ -23,7 +22,6 @@ from tournament.entrants import sources
 from tournament.entrants.remote import RemoteTeam, controller_for
 from tournament.entrants.runners import AIRunner, RunnerInfo, TeamRunner
 from tournament.match import loop
-from tournament.match.recording import recording_to
 from tournament.match.result import MatchResult
 from tournament.match.rules import Rules
 from tournament.match.scripts import Match, MatchException
@@ -46,6 +44,23 @@ class Job(NamedTuple):
         return [self.video, self.recording, self.json]
 
 
+def _recorders(job: Job, renders: bool, stack: ExitStack) -> list[loop.Observer]:
+    # Imported here, because Pillow and ffmpeg would slow the start of every match that is not recorded.
+    from data.recordings import recording_writer
+    from tournament.match.recording import recording_to
+
+    observers = []
+    if job.video:
+        from tournament.replay.video import video_writer
+
+        video = video_writer(stack.enter_context(growing_output(job.video)))
+        observers.append(recording_to(stack.enter_context(video), renders))
+    if job.recording:
+        write = stack.enter_context(recording_writer(job.recording))
+        observers.append(recording_to(write, job.record_images, job.record_images))
+    return observers
+
+
 def play(job: Job, tick: Callable[[float], None] | None = None) -> MatchResult:
     with suppress(Unfinished), ExitStack() as stack:
         red, blue = (stack.enter_context(controller_for(source)) for source in job.teams)
@@ -56,15 +71,7 @@ def play(job: Job, tick: Callable[[float], None] | None = None) -> MatchResult:
         check_outputs(job.outputs, [path for team in python_teams for path in team.files_read()])
         renders = match.has_image_agent or job.record_images or bool(job.video and job.rules.graphics)
         print(f"Graphics: {job.rules.graphics or default_graphics() if renders else 'none needed'}", flush=True)
-        observers: list[loop.Observer] = []
-        if job.video:
-            from tournament.replay.video import video_writer  # Pillow and ffmpeg would slow every other start
-
-            video = video_writer(stack.enter_context(growing_output(job.video)))
-            observers.append(recording_to(stack.enter_context(video), renders))
-        if job.recording:
-            write = stack.enter_context(recording_writer(job.recording))
-            observers.append(recording_to(write, job.record_images, job.record_images))
+        observers = _recorders(job, renders, stack) if job.video or job.recording else []
         result = match.play(observers, job.record_images or (renders and bool(job.video)), job.record_images, tick)
         if result.forfeited:
             raise Unfinished  # which keeps any earlier recording and video

@@ -113,13 +113,20 @@ class Match:
         masks: bool = False,
         tick: Callable[[float], None] | None = None,
         cameras: Collection[int] = (),
+        keep_graphics: bool = True,
     ) -> MatchResult:
-        """The image agents' cameras are drawn, and those of the players in `cameras`. `tick` follows each step."""
+        """The image agents' cameras are drawn, and those of the players in `cameras`. `tick` follows each step.
+
+        A match without cameras needs a process without graphics, unless it may `keep_graphics` that are running. That
+        is slower, and the teams get other camera matrices, so it would make a league depend on its order.
+        """
         rules, score, steps = self.rules, [0, 0], 0
         if not self._is_forfeited():
             numbers = range(2 * rules.team_size)
             cameras = [n for n in numbers if all_cameras or n in cameras or self.sides[n % 2].wants_images]
-            graphics = (rules.graphics or default_graphics()) if cameras else running_graphics()
+            graphics = running_graphics() if keep_graphics else None
+            if cameras:
+                graphics = rules.graphics or default_graphics()
             available = kart_names(graphics)
             players = [self.sides[number % 2].player(number // 2, available) for number in numbers]
             with Game(players, graphics, cameras, rules.item_seed, masks) as game:

@@ -96,7 +96,7 @@ class Match:
         if match.has_image_agent and self._graphics is None:
             raise ValueError("An image agent needs Match(use_graphics=True).")
         observers = [] if record_fn is None else [lambda step: self._record(record_fn, step, red, blue)]
-        result = match.play(observers, all_cameras=self._graphics is not None)
+        result = match.play(observers, all_cameras=self._graphics is not None, keep_graphics=True)
         if result.forfeited:
             raise MatchException(
                 list(result.score), *(team.message or "the other team failed" for team in result.teams)

@@ -99,7 +99,7 @@ def serve(calls: socket.socket, lifeline: socket.socket) -> None:
             raise _Stopped
 
     system.on_stop_signals(stop)
-    atexit.register(lambda: orphaned.is_set() and system.stop_own_family())  # the first registered runs last
+    atexit.register(lambda: system.stop_own_family() if orphaned.is_set() else None)  # the first registered runs last
     threading.Thread(target=_watch, args=(lifeline, orphaned), daemon=True).start()
     try:
         with suppress(EOFError, ConnectionError):

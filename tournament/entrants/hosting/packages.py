@@ -76,15 +76,13 @@ def _has_module(folder: Path, name: str) -> bool:
 
 def _former_names(folder: Path, imports: list[Import]) -> list[str]:
     """A folder that was renamed or copied may still import itself by its old name."""
-    names = {*_USUAL_NAMES, *(each.package for each in imports)} - {
-        folder.name,
-        *sys.modules,
-        *sys.builtin_module_names,
-    }
+    taken = {folder.name, *sys.modules, *sys.builtin_module_names}
+    names = {*_USUAL_NAMES, *(each.package for each in imports)} - taken
     return [name for name in sorted(names) if _means_itself(folder, name, imports)]
 
 
 def _means_itself(folder: Path, name: str, imports: list[Import]) -> bool:
+    """It does if it asks that name for modules which it has itself, and the name is nobody's or another team's."""
     uses = [each for each in imports if each.package == name]
     other = importlib.machinery.PathFinder.find_spec(name)
     if name in _USUAL_NAMES and (other is None or other.origin is None or not uses):
@@ -96,7 +94,7 @@ def _means_itself(folder: Path, name: str, imports: list[Import]) -> bool:
         return importlib.util.find_spec(name) is None and any(each.file.name == "__init__.py" for each in modules)
     if other.origin is None or is_installed(other.origin) or not defines_a_team(Path(other.origin)):
         return False
-    # The name is another team's. This one borrows from it, if it needs a module that only that one has.
+    # The name is another team's. This may be a copy of that one, or a different team that builds on it.
     borrows = any(
         _has_module(Path(other.origin).parent, each.module) for each in uses if each.module and each not in modules
     )

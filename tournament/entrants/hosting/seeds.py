@@ -40,7 +40,7 @@ class Seeds:
             seed(generator, self._entropy.getrandbits(128) if a is None and not is_for_names else a, version)
 
         random.Random.seed = seed_repeatably  # type: ignore[assignment]
-        random.seed = random._inst.seed  # type: ignore[attr-defined]
+        random.seed = random._inst.seed
 
     def _take_over_numpy(self, numpy_random: Any) -> None:
         numpy_random.bit_generator.randbits = self._entropy.getrandbits
