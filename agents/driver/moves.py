@@ -26,6 +26,8 @@ MOVES: dict[str, Action] = {
     "drift right": {"acceleration": 1.0, "steer": 1.0, "drift": True},
     # A new move goes at the end, so that a trained network can be given it and keep what it knows.
     "rescue": {"rescue": True},
+    "nudge left": {"acceleration": 1.0, "steer": -0.25},
+    "nudge right": {"acceleration": 1.0, "steer": 0.25},
 }
 BASIC_MOVES = tuple(MOVES)[:14]  # what a policy file uses if it names none
 

@@ -18,6 +18,7 @@ _BLUE_SLOTS = -np.roll(_RED_SLOTS, 2)
 _FIRST_KICKOFF_SHARE = 0.4  # of kick-offs; the rest follow a goal
 _ARMED_SHARE = 0.25  # of karts, except at a match's first kick-off
 _LATE_START_SECONDS = 0.03  # typically, so that no opening depends on the surrogate's exact timing
+_COVERING_OPPONENTS = 0.4  # share of kick-offs at which their Spotter waits
 _LONE_SHARE = 0.02  # of episodes, in which the learner has one kart
 # Light, medium and heavy karts against Wilber, from the game's kart_characteristics.xml.
 _WEIGHT_CLASSES = {"mass": (1, 1.25, 1.67), "agility": (1, 0.87, 0.77), "pace": (1, 1.05, 1.1), "power": (1, 0.83, 0.6)}
@@ -47,6 +48,7 @@ def kick_off(
     karts["stun_time"][rows] = rng.exponential(_LATE_START_SECONDS, (count, 4))
     if covers:
         karts["stun_time"][rows, 0] = COVER_STEPS * rink.STEP_SECONDS
+    karts["stun_time"][rows[rng.random(count) < _COVERING_OPPONENTS], 2] = COVER_STEPS * rink.STEP_SECONDS
     near_centre = START_RADIUS * np.sqrt(rng.random(count)) * np.exp(2j * np.pi * rng.random(count))
     pucks["position"][rows], pucks["velocity"][rows] = np.where(is_first, near_centre, rink.PUCK_DROP * signs[rows]), 0
 
