@@ -1,0 +1,1 @@
+"""Imitation learning for a state agent: `python -m tournament.imitate`."""
