@@ -1,9 +1,41 @@
 """What the tests of the viewer and of the play page share."""
 
+import re
+import signal
+import subprocess
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+from conftest import ENVIRONMENT, command, processes_in
 from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait
 
 PATIENCE = 120  # s; only a failing test waits this long
+
+
+@contextmanager
+def running_game(folder, *options):
+    """`python -m tournament.play`, which must then stop cleanly on Ctrl-C."""
+    line = command("tournament.play", "--no_browser", "--port", 0, *options)
+    environment = ENVIRONMENT | {"XDG_DATA_HOME": str(folder / "home")}  # where no reader has been kept
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(line, cwd=folder, env=environment, **pipes) as process:
+        try:
+            output = ""
+            for printed in process.stdout:
+                output += printed
+                if "http://" in printed:
+                    break
+            assert "http://" in output, output
+            yield SimpleNamespace(
+                address=re.search(r"http://\S+", output)[0], pid=process.pid, output=output, folder=folder
+            )
+            process.send_signal(signal.SIGINT)
+            rest = process.communicate(timeout=PATIENCE)[0]
+            assert process.returncode == 0 and "tournament/" not in rest, rest
+            assert not processes_in(folder)
+        finally:
+            process.kill()
 
 
 def resize(browser, width, height):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from vision.gestures import Gesture
 
 from agents.roles import recovery
 from agents.roles.machine import Machine, Role, Transition
@@ -15,6 +14,7 @@ from agents.sight.truth import TrueSight
 from agents.world import GOAL, Action, State, read_condition, read_karts, side_sign
 from data import rink
 from data.support.errors import UserError
+from vision.gestures import Gesture
 
 PERSON, SIDEKICK = 0, 1  # their places in the team
 MOST_ORDERS = 8

@@ -69,8 +69,8 @@ class Events(NamedTuple):
 def find_events(clip: Clip) -> Events:
     goal_steps, teams = np.nonzero(np.diff(clip.score, axis=0, prepend=clip.score[:1]) > 0)
     in_play = ~clip.puck_hidden
-    for step in goal_steps:
-        in_play[step : step + rink.PAUSE_STEPS + 1] = False  # one more, for the jump to the slots
+    for start in goal_steps:
+        in_play[start : start + rink.PAUSE_STEPS + 1] = False  # one more, for the jump to the slots
     touches = _touches(clip, in_play)
     goals, scoring_steps, kickoff = [], set(), 0
     for step, team in zip(goal_steps.tolist(), teams.tolist()):

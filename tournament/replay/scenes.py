@@ -44,8 +44,7 @@ def scene_of_step(step: Step) -> Scene:
     karts = []
     for player, (state, controls) in enumerate(zip(step.snapshot.players, step.controls)):
         is_engine_ai = step.sides[player % 2].controllers[player // 2].is_engine_ai
-        location, front = state[:2]
-        karts.append(_kart(location, front, None if is_engine_ai else controls))
+        karts.append(_kart(state.location, state.front, None if is_engine_ai else controls))
     return _scene((red.name, blue.name), step.snapshot.score, step.snapshot.puck, karts, (red.notes, blue.notes))
 
 

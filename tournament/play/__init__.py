@@ -1,0 +1,1 @@
+"""Drive a kart in the browser, or watch two teams live: `python -m tournament.play`."""

@@ -1,0 +1,1 @@
+"""The play page's markup, style and script. It draws with the replay viewer's files."""
