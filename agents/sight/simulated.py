@@ -11,12 +11,21 @@ import numpy as np
 from agents.sight.belief import TeamBelief
 from agents.sight.sight import Seen, Sight
 from agents.sight.sightings import CAMERA_BEHIND, HALF_VIEW, Sightings, in_view
-from agents.world import Karts, State, on_ice, read_karts, side_sign, unit
+from agents.world import Karts, State, along, on_ice, read_karts, side_sign, to_local, unit
 from data import rink
 from data.camera import FOCAL_PIXELS
 from data.storage.files import check_version, read_json
 
 MODEL_FILE, MODEL_VERSION = Path(__file__).with_suffix(".json"), 1
+_FADE_METRES = 6.0  # over which the chance of finding a far puck falls
+_CAMERA_LAG = 0.2  # share of its old direction that the game's camera keeps at each step
+_CAMERA_BASE, _CAMERA_STRETCH = 1.25, 0.115  # m behind a fast kart, and m more for each m/s
+_KART_HALF_WIDTH, _NEAREST_BLOCKER = 0.5, 4.0  # m; anything nearer is the camera's own kart
+_HIDDEN_SHARE = 0.8  # of pucks behind a kart that are missed
+_FALSE_ALARM_RANGE = (5, 60)  # m
+_BIAS_KEPT, _BIAS_NEW = 0.6, 0.8  # their squares add up to 1
+_WILD_SHARE, _WILD_FACTOR = 0.03, 3  # real errors have heavy tails
+_LEAST_SIDE_SPREAD = 0.02  # m
 
 
 class DetectorModel(NamedTuple):
@@ -30,7 +39,7 @@ class DetectorModel(NamedTuple):
     false_alarm_rate: float
 
     def chance_of_finding(self, distance: np.ndarray) -> np.ndarray:
-        return (1 - self.miss_rate) / (1 + np.exp(np.minimum((distance - self.half_range) / 6, 30)))
+        return (1 - self.miss_rate) / (1 + np.exp(np.minimum((distance - self.half_range) / _FADE_METRES, 30)))
 
 
 class SimulatedCameras:
@@ -47,27 +56,29 @@ class SimulatedCameras:
     def look(self, own: Karts, opponents: Karts, puck: np.ndarray) -> Sightings:
         model, rng, shape = self._model, self._rng, own.position.shape
         looking = np.where(self._looking == 0, own.heading, self._looking)
-        self._looking = unit(0.2 * looking + 0.8 * own.heading)  # the game's camera trails by a step
-        speed = (own.velocity * own.heading.conj()).real
-        camera = own.position - looking * np.maximum(CAMERA_BEHIND, 1.25 + 0.115 * speed)
+        self._looking = unit(_CAMERA_LAG * looking + (1 - _CAMERA_LAG) * own.heading)
+        speed = along(own.velocity, own.heading)
+        camera = own.position - looking * np.maximum(CAMERA_BEHIND, _CAMERA_BASE + _CAMERA_STRETCH * speed)
         line = puck[:, None] - camera
         distance = abs(line) + 1e-9
         chance = model.chance_of_finding(distance)
         for kart in (*own.position[:, ::-1].T, *opponents.position.T):  # a kart near the line of sight can hide it
-            blocker = (kart[:, None] - camera) * (line / distance).conj()
-            covers = abs(blocker.imag) + 0.5 * rink.PUCK_RADIUS * blocker.real / distance < 0.5
-            chance *= 1 - 0.8 * (covers & (blocker.real > 4) & (blocker.real < distance))
+            blocker = to_local(kart[:, None] - camera, line / distance)
+            covers = abs(blocker.imag) + 0.5 * rink.PUCK_RADIUS * blocker.real / distance < _KART_HALF_WIDTH
+            chance *= 1 - _HIDDEN_SHARE * (covers & (blocker.real > _NEAREST_BLOCKER) & (blocker.real < distance))
         seen = in_view(line * looking.conj() + 0.5, 1.0, 150) & (rng.random(shape) < chance)
         false_alarm = ~seen & (rng.random(shape) < model.false_alarm_rate)
         count = int(false_alarm.sum())
         line[false_alarm] = (
-            looking[false_alarm] * rng.uniform(5, 60, count) * (1 + 1j * HALF_VIEW * rng.uniform(-1, 1, count))
+            looking[false_alarm]
+            * rng.uniform(*_FALSE_ALARM_RANGE, count)
+            * (1 + 1j * HALF_VIEW * rng.uniform(-1, 1, count))
         )
         distance = abs(line) + 1e-9
         range_spread = distance * (model.range_error + model.range_error_growth * distance)
-        side_spread = 0.02 + distance * model.side_error / FOCAL_PIXELS
-        self._bias = 0.6 * self._bias + 0.8 * rng.standard_normal(shape)
-        wild = 1 + 2 * (rng.random(shape) < 0.03)  # real errors have heavy tails
+        side_spread = _LEAST_SIDE_SPREAD + distance * model.side_error / FOCAL_PIXELS
+        self._bias = _BIAS_KEPT * self._bias + _BIAS_NEW * rng.standard_normal(shape)
+        wild = np.where(rng.random(shape) < _WILD_SHARE, _WILD_FACTOR, 1)
         error = wild * (range_spread * self._bias + 1j * side_spread * rng.standard_normal(shape))
         return Sightings(
             camera, looking, seen | false_alarm, camera + line + error * line / distance, range_spread, side_spread

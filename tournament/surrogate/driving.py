@@ -13,6 +13,9 @@ TICKS = 12  # in a step
 TICK = 1 / 120  # s
 _COASTING = 0.15  # share of its speed that a kart loses in a second with neither pedal
 _SQUASHED_PACE = 0.5
+_HOP_SECONDS, _UNWIND_SECONDS = 0.4, 0.7  # at the start of a drift, and at most at its end
+_BOOST_DRIFT_SECONDS, _BOOST_SECONDS = 1.02, 4.0  # a drift longer than the first gives a boost for the second
+_DRIFT_STEER, _DRIFT_TRIM = 0.5, 0.3  # a drift steers by itself, and the command only trims it
 compiled: Any = njit(fastmath=True, error_model="numpy", inline="always")
 
 
@@ -46,19 +49,19 @@ def _drift(kart: Any, control: Any, speed: float, c: Constants) -> float:
     kart.boost_time -= TICK
     if kart.skid == 0:
         if control.drift and speed > DRIFT_SPEED and kart.hop_time <= 0 and kart.unwind_time <= 0:
-            kart.skid, kart.skid_time, kart.hop_time = 1.0 if control.steer > 0 else -1.0, 0.0, 0.4
+            kart.skid, kart.skid_time, kart.hop_time = 1.0 if control.steer > 0 else -1.0, 0.0, _HOP_SECONDS
     elif speed < DRIFT_SPEED:
         kart.skid = 0.0
     else:
         kart.skid_time += TICK
         if not control.drift:
             kart.unwind_time, kart.unwind_spin, kart.skid = (
-                min(kart.skid_time, 0.7),
-                -kart.skid * c.unwind_turn / 0.7,
+                min(kart.skid_time, _UNWIND_SECONDS),
+                -kart.skid * c.unwind_turn / _UNWIND_SECONDS,
                 0.0,
             )
-            if kart.skid_time > 1.02:
-                kart.boost_time = 4.0
+            if kart.skid_time > _BOOST_DRIFT_SECONDS:
+                kart.boost_time = _BOOST_SECONDS
                 return speed + c.boost_speed / 2
     return speed
 
@@ -74,7 +77,7 @@ def drive(kart: Any, control: Any, tick: int, c: Constants) -> None:
     speed, slip = _drift(kart, control, local.real, c), local.imag
     steer = max(abs(control.steer) - (tick + 1) / TICKS, 0.0) * (1.0 if control.steer > 0 else -1.0)
     if kart.skid:
-        steer = 0.5 * kart.skid + 0.3 * steer
+        steer = _DRIFT_STEER * kart.skid + _DRIFT_TRIM * steer
     boost = ramp(kart.boost_time, 0, 1)
     kart.brake_time = kart.brake_time + TICK if control.brake and speed > 0 else 0.0
     if control.acceleration:
