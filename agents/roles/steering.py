@@ -9,7 +9,7 @@ from agents.roles.machine import Situation
 from agents.world import Action
 
 REVERSE_BEYOND = math.radians(65)  # a kart turns three times faster in reverse
-_FULL_LOCK_BEARING = 0.2  # radians
+_STEER_GAIN = 5  # for each radian of bearing
 _BRAKING_MARGIN = 3.0  # m/s over the wanted speed
 _RESCUE_STEPS, _REVERSING_STEPS = 20, 6  # of standing still
 
@@ -17,7 +17,7 @@ _RESCUE_STEPS, _REVERSING_STEPS = 20, 6  # of standing still
 def steer_towards(now: Situation, point: complex) -> float:
     # The engine's response to a command is about its square.
     bearing = cmath.phase(now.relative(point))
-    return -math.copysign(min(1.0, math.sqrt(abs(bearing) / _FULL_LOCK_BEARING)), bearing)
+    return -math.copysign(min(1.0, math.sqrt(abs(bearing) * _STEER_GAIN)), bearing)
 
 
 def reverse_to_face(now: Situation, point: complex) -> Action:
