@@ -25,6 +25,7 @@ mkdir "$work/run"
 cd "$work/run"
 export WINEPREFIX=$work/prefix WINEDEBUG=-all PYTHONPATH=Z:$root PIP_NO_INDEX=1 PIP_FIND_LINKS=Z:$work/wheels
 export WINEDLLOVERRIDES="ucrtbase=n,b;winedbg.exe=d" # NumPy needs the real C library, and a crash must not wait
+export KMP_AFFINITY=disabled # torch would ask about the cores with a call that Wine lacks
 unset PIP_CERT
 
 on_windows() {
