@@ -54,6 +54,7 @@ install_cpu_torch = echo "python: no NVIDIA GPU, so torch comes without CUDA; to
 
 .venv/features: .venv/basics
 	$(INSTALL) ".[selfplay,tune,play,gestures,ray]"
+	$(PY) -c "from vision.gestures.hands.models import fetch_models; fetch_models()"
 	@touch $@
 
 .venv/tools: .venv/features

@@ -41,7 +41,8 @@ on_windows tournament.setup.agreement match.pkl
 on_windows tournament.runner our_agent AI -f 60 --graphics lit
 on_windows tournament.collect zamboni -n 80 -o frames --graphics fast -j 1
 on_windows vision.train frames -o detector --epochs 1
-on_windows tournament.grade state_agent --opponents AI
-on_windows tournament.check state_agent -f 20
+on_windows tournament.grade state_agent --opponents AI --quick -j 1
+on_windows tournament.new state_agent
+on_windows tournament.check state_agent
 on_windows tournament.bundle state_agent -o state_agent.zip
 echo "Everything ran under Wine."
