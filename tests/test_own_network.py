@@ -117,3 +117,14 @@ def test_the_dataset_gives_what_the_contract_takes(frames, tmp_path):
     assert (images.shape, visible.shape, centres.shape) == ((64, 3, 300, 400), (64,), (64, 2))
     darkness = [image[:, min(y, 299), min(x, 399)].mean() for image, (x, y) in zip(images, centres.int().tolist())]
     assert torch.stack(darkness)[visible > 0].median() < 0.25 < images.mean() < 1  # the puck is black
+
+
+def test_the_tutorials_own_loop_saves_weights_that_the_starter_loads(frames, tmp_path, monkeypatch):
+    agent = shutil.copytree(STARTER, tmp_path / "looped_agent")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    code = re.search(r"```py\n(.*?)```", (ROOT / "docs/image-route.md").read_text(), re.DOTALL)[1]
+    example = {}
+    exec(code.replace("my_image_agent", agent.name).replace('"frames"', repr(str(frames))), example)
+    team = importlib.import_module(agent.name).Team()
+    torch.testing.assert_close(team.network.state_dict(), example["network"].state_dict())

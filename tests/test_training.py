@@ -1,14 +1,14 @@
+import re
+
 import numpy as np
 import pytest
 import torch
-from torch import nn
+from conftest import ROOT
 
 from data.frames.datasets import index_episodes
 from data.frames.splits import split
 from vision import network
-from vision.contract import Output
 from vision.detector import Detector
-from vision.heads.base import Head, by_cell
 from vision.learning.checkpoints import load_checkpoint, save_checkpoint
 from vision.training import augment, batches
 from vision.training.pucknet import pucknet_trainee
@@ -47,16 +47,9 @@ def test_muon_has_every_inner_convolution_and_a_run_from_before_that_resumes(few
 
 
 def test_a_new_head_is_one_class_and_one_line(few, tmp_path, monkeypatch):
-    class Peak(Head):
-        def __init__(self, channels, stride):
-            super().__init__()
-            self.maps = nn.Conv2d(channels, 1, 1)
-
-        def forward(self, features, cells, frames):
-            heat = by_cell(self.maps(features))[..., 0]
-            return Output.of(heat.amax(1), heat.softmax(1) @ cells)
-
-    monkeypatch.setitem(network.HEADS, "peak", (Peak, Peak))
+    example = {}
+    exec(re.search(r"```py\n(.*?)```", (ROOT / "docs/vision.md").read_text(), re.DOTALL)[1], example)
+    monkeypatch.setitem(network.HEADS, "peak", (example["PeakHead"],) * 2)
     train(pucknet_trainee("swift", "peak", "shipped"), few, tmp_path)
     detector = Detector(tmp_path)
     assert detector.metadata.head == "peak"

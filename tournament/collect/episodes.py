@@ -19,6 +19,8 @@ from tournament.engine.game import Controls, Game, Player, kart_names
 
 KINDS = (*SCENES, GROUPS)
 EPISODE_FRAMES = 200
+# Steps from one drawn frame to the next. A match changes slowly, and `hd` is slow to draw.
+_MATCH_STRIDE, _HD_STRIDE = 4, 3
 Film = Generator[dict[str, Any], None, None]
 
 
@@ -56,8 +58,7 @@ def _frames_of(game: Game, players: list[int]) -> Iterator[dict[str, Any]]:
 
 
 def _film_scene(episode: Episode, karts: list[Player], rng: np.random.Generator) -> Film:
-    # Where frames are dear or slow to change, steps go undrawn between them.
-    stride = 4 if episode.kind == "match" else 3 if episode.graphics == "hd" else 1
+    stride = _MATCH_STRIDE if episode.kind == "match" else _HD_STRIDE if episode.graphics == "hd" else 1
     with Game(karts, episode.graphics, item_seed=int(rng.integers(2**31))) as game:
         for player, box in zip(rng.permutation(PLAYERS), ITEM_BOXES):  # arm them, so that projectiles appear
             game.place_kart(player, box, 1j)

@@ -33,6 +33,7 @@ Scene = Callable[[Game, np.random.Generator], Iterator[list[Controls]]]
 
 
 def in_view(rng: np.random.Generator, origin: complex, heading: complex, near: float, far: float) -> complex:
+    """A random point ahead, from `near` to `far` metres off. Each doubling of the distance is equally likely."""
     distance = np.exp(rng.uniform(np.log(near), np.log(far)))
     return complex(rink.inside(np.array(origin + heading * distance * np.exp(1j * rng.uniform(-1, 1))), 1.0))
 
@@ -50,15 +51,16 @@ def _awkwardly(game: Game, rng: np.random.Generator) -> tuple[complex, float]:
     camera = Camera.from_state(players[rng.integers(PLAYERS)]["camera"])
     origin, looking = on_ice(camera.position.tolist()), unit(on_ice(camera.view[:3, 2].tolist()))
     karts = (read_karts(players, 1).position[0] - origin) * looking.conjugate()
-    karts, chance, height = karts[abs(karts.imag) < HALF_VIEW * karts.real], rng.random(), rink.PUCK_REST_Y
-    if chance < 0.55 and len(karts):
+    karts = karts[abs(karts.imag) < HALF_VIEW * karts.real]  # those in view, as metres ahead + i * metres to the left
+    chance, height = rng.random(), rink.PUCK_REST_Y
+    if chance < 0.55 and len(karts):  # behind a kart
         kart = rng.choice(karts)
         spot = kart + unit(kart) * complex(1.8 + rng.exponential(3), rng.normal(0, 0.8))
-    elif chance < 0.75:
+    elif chance < 0.75:  # at the frame's edge
         spot = np.exp(rng.uniform(1, 3.5)) * complex(1, HALF_VIEW * rng.choice([-1, 1])) + 1j * rng.normal(0, 0.8)
-    elif chance < 0.9:
+    elif chance < 0.9:  # under the camera
         spot = complex(rng.uniform(0.5, 3), rng.uniform(-2.5, 2.5))
-    else:
+    else:  # overhead
         spot, height = complex(rng.uniform(3, 12), rng.uniform(-6, 6)), rng.uniform(1, 7)
     return complex(rink.inside(np.array(origin + spot * looking), 1.0)), height
 

@@ -1,7 +1,7 @@
 """The controller's numbers. `python -m tournament.tune FOLDER` searches each that ends in `tune LOW to HIGH`."""
 
 # Believing the network
-CONFIDENCE = 0.5  # above which a detection counts
+CONFIDENCE = 0.8  # above which a detection counts
 TRUSTED_RANGE = 25.0  # m at which a sighting's distance is half believed; tune 8 to 50
 VELOCITY_GAIN = 0.5  # how fast sightings change the puck's velocity; tune 0.1 to 1
 SURPRISE = 5.0  # m of error beyond which a near sighting starts the guess afresh
@@ -26,8 +26,9 @@ TURNING_ROOM = 30.0  # m further away for each further radian; tune 10 to 80
 REVERSE_UNTIL = 0.5  # radians off course; tune 0.15 to 1
 REVERSE_STEER_SPEED = 1.0  # m/s below which a braking kart steers as in reverse; tune -1 to 5
 DRIFT_BEYOND = 0.6  # radians off course; tune 0.2 to 2
+TAIL_ROOM = 1.5  # m that a kart needs behind it to reverse; tune 0.5 to 4
 STUCK_STEPS = 6  # before a kart tries the other way
-ESCAPE_STEPS = 4  # for which it does
+ESCAPE_STEPS = 6  # for which it does; tune 3 to 12
 
 # Sharing the work
 TURN_COST = 8.0  # m for each radian that a kart must turn; tune 0 to 20

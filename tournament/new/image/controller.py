@@ -12,7 +12,9 @@ Action = dict[str, float]
 CRAWL = 1.5  # m/s; a kart that tries to move and stays slower than this is stuck
 TYPICAL_SPEED = 20.0  # m/s
 LONGEST_LEAD = 1.5  # s
-LOOK_ROUND_STEPS, ROAM_STEPS = 25, 20  # of a search
+LOOK_ROUND_STEPS, ROAM_STEPS = 22, 30  # of a search
+LOOKOUT_Z = 25.0  # m from the middle; a camera there sees all of that half
+TAIL_OVERLAP = 0.1  # m
 RESCUE_STEPS = 30  # stuck for so long, a kart is probably on its roof
 
 
@@ -83,6 +85,12 @@ def support(kart: Kart, puck: Puck) -> Action:
     return {"steer": steer_towards(kart, puck.position)}
 
 
+def is_backing_into_wall(kart: Kart) -> bool:
+    """Such a kart cannot turn. It would slide along the boards for ever."""
+    tail = kart.position - constants.TAIL_ROOM * kart.heading
+    return kart.speed < 0 and ((tail - inside_rink(tail)) / kart.heading).real < -TAIL_OVERLAP
+
+
 class Driver:
     """One kart's controller, which remembers whether it is stuck or searching."""
 
@@ -95,7 +103,8 @@ class Driver:
         is_trying = self.last_action.get("acceleration") or self.last_action.get("brake")
         self.slow_steps = self.slow_steps + 1 if is_trying and abs(kart.velocity) < CRAWL else 0
         self.search_steps = self.search_steps + 1 if puck.is_lost else 0
-        if self.slow_steps and self.slow_steps % constants.STUCK_STEPS == 0:
+        is_stuck = self.slow_steps > 0 and self.slow_steps % constants.STUCK_STEPS == 0
+        if is_stuck or (self.last_action.get("brake") and not self.escape_steps and is_backing_into_wall(kart)):
             self.last_action, self.escape_steps = self.escape(kart, puck), constants.ESCAPE_STEPS
         elif self.escape_steps:
             self.escape_steps -= 1
@@ -113,9 +122,10 @@ class Driver:
         return {"brake": True, "steer": -steer, "rescue": self.slow_steps > RESCUE_STEPS}
 
     def search(self, kart: Kart, puck: Puck) -> Action:
-        """Look all round by reversing in a circle, then move towards the middle of the rink, and look again."""
+        """Look all round by reversing in a circle, then move on and look again: first in the puck's half."""
         if self.search_steps == 1:
             self.look_steer = math.copysign(1, kart.bearing(puck.position))
-        if self.search_steps % (LOOK_ROUND_STEPS + ROAM_STEPS) < LOOK_ROUND_STEPS:
+        rounds, step = divmod(self.search_steps, LOOK_ROUND_STEPS + ROAM_STEPS)
+        if step < LOOK_ROUND_STEPS:
             return {"brake": True, "steer": self.look_steer}
-        return drive_to(kart, 0j)
+        return drive_to(kart, 1j * math.copysign(LOOKOUT_Z, puck.position.imag) * (-1) ** rounds)
