@@ -6,31 +6,13 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-import gymnasium
 import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.evaluation import evaluate_policy
 from stable_baselines3.common.monitor import Monitor
 
 from agents.driver.policy import save_policy
-from tournament.environment.hockey import HockeyEnv
-
-
-class OneKart(gymnasium.Env[Any, Any]):
-    """Stable-Baselines3 takes single-agent environments."""
-
-    def __init__(self) -> None:
-        self.hockey = HockeyEnv(drill="empty_goal", team_size=1, max_steps=40)
-        self.observation_space, self.action_space = (
-            self.hockey.observation_space("red_0"),
-            self.hockey.action_space("red_0"),
-        )
-
-    def reset(self, *, seed: int | None = None, options: Any = None) -> Any:
-        return tuple(part["red_0"] for part in self.hockey.reset(seed))
-
-    def step(self, action: Any) -> Any:
-        return tuple(part["red_0"] for part in self.hockey.step({"red_0": action}))
+from tournament.environment.gym import HockeyGymEnv
 
 
 def main() -> None:
@@ -38,7 +20,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=30_000)
     parser.add_argument("-o", "--output", type=Path, default=Path("runs/drill.npz"))
     options = parser.parse_args()
-    env: Any = Monitor(OneKart())
+    env: Any = Monitor(HockeyGymEnv(drill="empty_goal", team_size=1, max_steps=40))
     model = PPO(
         "MlpPolicy",
         env,

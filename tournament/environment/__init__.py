@@ -1,1 +1,1 @@
-"""The real engine as a PettingZoo parallel environment: `from tournament.environment.hockey import HockeyEnv`."""
+"""Environments for your own learner: `hockey.HockeyEnv`, `gym.HockeyGymEnv` and `vector.SurrogateVectorEnv`."""

@@ -2,87 +2,94 @@
 
 from __future__ import annotations
 
-import operator
-from contextlib import suppress
+import copy
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
-from agents.driver.driver import DRIVERS, Choice
-from agents.driver.moves import BASIC_MOVES, MOVES
+from agents.driver.driver import Driver
 from agents.sight.rows import scene_from_rows
 from agents.sight.truth import NOT_YET_SEEN
 from agents.teams.one_network import kart_rows
-from agents.world import as_actions, side_sign
+from agents.world import Scene
+from data import rink
 from data.camera import HEIGHT, WIDTH
-from tournament.engine.game import GRAPHICS, MAX_TEAM_SIZE, Controls, Player, default_graphics, load_pystk
-from tournament.engine.states import Snapshot
-from tournament.environment.drills import DRILLS
-from tournament.environment.session import Session
+from tournament.engine.game import GRAPHICS, MAX_TEAM_SIZE, load_pystk
+from tournament.environment import options as checks
+from tournament.environment.drills.layout import Layout
+from tournament.environment.parts import Actions, Observe, Parts, as_action, check_reward, rewards_of
+from tournament.environment.pictures import RENDERING, picture_of
+from tournament.environment.rewards import GOALS_ALONE, Reward
+from tournament.environment.rivals import controller_of
+from tournament.environment.session import Moment
+from tournament.environment.stepped import SteppedGame
+from tournament.match.controllers import Manual
 from tournament.match.rules import Rules
-from tournament.processes.child import Child
+from tournament.replay.scenes import SIDES
 
-_COLOURS = ("red", "blue")
-_CALL_SECONDS = 120
-_DRIVER = DRIVERS["basic"]
+_SIGNS = np.array([1, -1])
+_GOAL_MOUTH = 5.0  # m; a puck that vanishes this near to a goal line has crossed it
 
 
-def _move(actions: dict[str, Any], agent: str) -> int:
-    with suppress(TypeError):
-        if 0 <= (move := operator.index(actions.get(agent, ""))) < len(BASIC_MOVES):
-            return move
-    raise ValueError(f"{agent} needs a whole number from 0 to {len(BASIC_MOVES) - 1}, not {actions.get(agent)!r}.")
+def _nothing(scene: Scene) -> np.ndarray:
+    return np.zeros((*scene.own.position.shape, 0))
 
 
 class HockeyEnv(ParallelEnv):
-    """Agents are red_0, blue_0, red_1 and so on. In a drill, or against the engine's AI, only red's are.
+    """Agents are red_0, blue_0, red_1 and so on. In a drill, or against an opponent, only red's are.
 
     `state` observations and their actions are the shipped driver's, so a policy trained here can play as
-    `state_agent:FILE`. With `pixels`, action i is `BASIC_MOVES[i]`. An agent's info holds its states.
+    `state_agent:FILE`. An agent's info holds its states. docs/environments.md describes every argument.
     """
 
-    metadata = {"name": "stk_hockey_v1", "render_modes": []}
-    render_mode = None
+    metadata = {"name": "stk_hockey_v1", **RENDERING}
 
     def __init__(
         self,
-        observation: str = "state",
+        observation: str | Driver | Observe = "state",
         drill: str | None = None,
         against_ai: bool = False,
         team_size: int = 2,
         max_steps: int = 1200,
         graphics: str | None = None,
+        *,
+        opponent: Any = None,
+        karts: str | Sequence[str] = "wilber",
+        start: checks.StartOption = None,
+        action: str | Actions = "discrete",
+        reward: Reward = GOALS_ALONE,
+        render_mode: str | None = None,
     ) -> None:
-        choices = (
-            ("observation", observation, ("state", "pixels")),
-            ("drill", drill, (None, *DRILLS)),
-            ("graphics", graphics, (None, *GRAPHICS)),
-            ("team_size", team_size, tuple(range(1, MAX_TEAM_SIZE + 1))),
-        )
-        for name, value, allowed in choices:
-            if value not in allowed:
-                raise ValueError(f"{name} must be one of {allowed}, not {value!r}")
-        if max_steps < 1:
-            raise ValueError(f"max_steps must be at least 1, not {max_steps!r}")
+        if against_ai not in (False, True) or (against_ai and opponent is not None):
+            raise ValueError(f"against_ai is True or False, not {against_ai!r}. Name any team with `opponent` alone.")
+        if isinstance(observation, str):
+            checks.check_choice("observation", observation, ("state", "pixels"))
+        checks.check_choice("graphics", graphics, (None, *GRAPHICS))
+        checks.check_choice("render_mode", render_mode, (None, *self.metadata["render_modes"]))
+        checks.check_count("team_size", team_size, MAX_TEAM_SIZE)
+        checks.check_count("max_steps", max_steps)
+        check_reward(reward, team_size)
+        self._start, self._reward, self.render_mode = checks.start_or_drill(start, drill), reward, render_mode
+        self._team_size, self._max_steps, self._pixels = team_size, max_steps, observation == "pixels"
+        self._parts = Parts(_nothing if self._pixels else observation, action, team_size)
+        opponent, names = "AI" if against_ai else opponent, checks.kart_names(karts, team_size)
+        self._teams = 1 if opponent is not None or isinstance(self._start, str) else 2
+        blue = Manual("blue", names, self._pixels and self._teams == 2) if opponent is None else controller_of(opponent)
         load_pystk()
-        self._pixels, self._drill, self._against_ai = observation == "pixels", drill, against_ai
-        self._team_size, self._max_steps = team_size, max_steps
-        self._graphics = (graphics or default_graphics()) if self._pixels else None
-        self._teams = (0,) if drill or against_ai else (0, 1)
-        self._players = {f"{_COLOURS[team]}_{row}": 2 * row + team for row in range(team_size) for team in self._teams}
-        self.possible_agents = list(self._players)
+        self._game = SteppedGame(Manual("red", names, self._pixels), blue, graphics)
+        self._seats = {f"{SIDES[team]}_{row}": (team, row) for row in range(team_size) for team in range(self._teams)}
+        self.possible_agents = list(self._seats)
         self.agents: list[str] = []
-        seen = (
-            spaces.Box(0, 255, (HEIGHT, WIDTH, 3), np.uint8)
-            if self._pixels
-            else spaces.Box(-np.inf, np.inf, (_DRIVER.input_size,), np.float32)
-        )
-        self.observation_spaces = dict.fromkeys(self._players, seen)
-        self.action_spaces = {agent: spaces.Discrete(len(BASIC_MOVES)) for agent in self._players}
+        seen = spaces.Box(0, 255, (HEIGHT, WIDTH, 3), np.uint8) if self._pixels else self._parts.observation_space
+        self.observation_spaces = dict.fromkeys(self._seats, seen)
+        self.action_spaces = {
+            agent: copy.deepcopy(self._parts.action_space) for agent in self._seats
+        }  # each has a seed
         self._rng = np.random.default_rng()
-        self._child: Child | None = None
+        self._scene: Scene | None = None
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -90,81 +97,66 @@ class HockeyEnv(ParallelEnv):
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
 
-    def _call(self, method: str, *arguments: Any) -> Any:
-        if self._child is None:
-            self._child = Child(Session.__module__, Session.__name__)
-            players = [
-                Player("wilber"),
-                Player("tux", is_ai=True) if self._against_ai else Player("wilber"),
-            ] * self._team_size
-            self._call("configure", players, self._graphics, list(self._players.values()) if self._pixels else [])
-        self._child.ask(method, arguments, _CALL_SECONDS)
-        return self._child.answer()
-
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Any], dict[str, Any]]:
+        """`options` may hold a "start" for this episode."""
+        wanted, self.agents = checks.start_in(options, self._start), []
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        rules = Rules().varied(int(self._rng.integers(2**31)), 0)
-        start = DRILLS[self._drill](self._rng) if self._drill else complex(*rules.puck)
-        self.agents, self._steps = self.possible_agents[:], 0
-        self._memory: Any = None
-        self._last_puck = np.full(2, complex(NOT_YET_SEEN))
-        return self._observe(
-            *self._call("reset", rules.item_seed if seed is not None or self._against_ai else None, start)
-        )
+        rules = Rules(self._max_steps, self._team_size).varied(int(self._rng.integers(2**31)), 0)
+        start = checks.draw_start(wanted, self._rng)
+        moment = self._game.reset(rules, complex(*rules.puck) if start is None else start, seed is not None)
+        self.agents, self._steps, self._is_laid_out = self.possible_agents[:], 0, isinstance(start, Layout)
+        self._parts.forget()
+        return self._observe(moment, np.full(self._teams, complex(NOT_YET_SEEN)))
 
-    def _observe(self, snapshot: Snapshot, images: list[np.ndarray]) -> tuple[dict[str, Any], dict[str, Any]]:
-        states, soccer = (snapshot.team_state(0), snapshot.team_state(1)), snapshot.soccer_state()
-        infos = {
-            agent: {"player_state": states[player % 2][player // 2], "soccer_state": soccer}
-            for agent, player in self._players.items()
-        }
-        if self._pixels:
-            return dict(zip(self._players, images)), infos
-        rows, puck = np.array([*map(kart_rows, states)]), np.array([snapshot.puck] * 2)
-        scene = scene_from_rows(rows, rows[::-1], puck, np.array([1, -1]), self._last_puck)  # red's, and blue's
-        self._last_puck, self._observation = scene.puck.position, _DRIVER.observe(scene, self._memory)
-        inputs = self._observation.inputs
-        return {agent: inputs[player % 2][player // 2] for agent, player in self._players.items()}, infos
+    def _observe(self, moment: Moment, last_puck: np.ndarray) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The scene has a match for each team that learns, as that team sees it."""
+        snapshot, images = moment
+        self._score = snapshot.score
+        states, soccer, teams = (snapshot.team_state(0), snapshot.team_state(1)), snapshot.soccer_state(), self._teams
+        rows, puck = np.array([*map(kart_rows, states)]), np.array([snapshot.puck] * teams)
+        self._scene = scene_from_rows(rows[:teams], rows[::-1][:teams], puck, _SIGNS[:teams], last_puck)
+        seen, observations, infos = self._parts.observe(self._scene), {}, {}
+        for agent, (team, row) in self._seats.items():
+            observations[agent] = images[2 * row + team] if self._pixels else seen[team, row]
+            infos[agent] = {"player_state": states[team][row], "soccer_state": soccer}
+        return observations, infos
 
-    def _controls(self, actions: dict[str, Any]) -> list[Controls]:
-        if not self.agents:
-            raise ValueError("No episode is running. Call reset first.")
-        controls = [Controls()] * (2 * self._team_size)
-        moves = np.zeros((2, self._team_size), int)
-        for agent, player in self._players.items():
-            moves[player % 2, player // 2] = _move(actions, agent)
-        if self._pixels:
-            chosen = [[MOVES[BASIC_MOVES[move]] for move in team] for team in moves]
-        else:
-            decision = _DRIVER.decide(self._observation, Choice(moves, moves < 0))
-            chosen, self._memory = [*map(as_actions, decision.controls)], decision.memory
-        for team in self._teams:
-            controls[team::2] = [Controls(**action) for action in chosen[team]]
-        return controls
+    def _controls(self, actions: dict[str, Any]) -> np.ndarray:
+        space = self._parts.action_space
+        given = {seat: as_action(space, actions.get(agent), (), agent) for agent, seat in self._seats.items()}
+        if strangers := set(actions) - set(self._seats):
+            raise ValueError(f"The agents are {self.possible_agents}, which {strangers.pop()!r} is not one of.")
+        teams = [[given[team, row] for row in range(self._team_size)] for team in range(self._teams)]
+        return self._parts.controls(np.array(teams))
+
+    def _reds_lead(self, before: Scene, after: Scene) -> int:
+        lead, last_z = self._score[0] - self._score[1], before.puck.position[0].imag
+        # The engine gives no goal for a puck that nobody has touched, as in a drill. It only takes that away.
+        has_crossed = self._is_laid_out and after.restarted[0] and abs(last_z) > rink.GOAL_Z - _GOAL_MOUTH
+        return lead or int(np.sign(last_z) * has_crossed)
 
     def step(self, actions: dict[str, Any]) -> tuple[dict[str, Any], ...]:
-        snapshot, images = self._call("step", self._controls(actions))
-        observations, infos = self._observe(snapshot, images)
+        if not self.agents or (before := self._scene) is None:
+            raise ValueError("No episode is running. Call reset first.")
+        controls, self.agents = self._controls(actions), []  # if the opponent fails, the episode stays over
+        observations, infos = self._observe(self._game.step(list(controls)), before.puck.position)
         self._steps += 1
-        lead = snapshot.score[0] - snapshot.score[1]
-        if self._drill and snapshot.puck[1] > 6:  # the engine puts an untouched shot back in the air and gives no goal
-            lead = lead or -1
-        rewards = {agent: float(lead * side_sign(player % 2)) for agent, player in self._players.items()}
+        lead = self._reds_lead(before, self._scene)
+        by_team = rewards_of(self._reward, before, self._scene, 1.0 * lead * before.sign)
+        rewards = {agent: float(by_team[team]) for agent, (team, _) in self._seats.items()}
         terminated, truncated = lead != 0, lead == 0 and self._steps >= self._max_steps
-        if terminated or truncated:
-            self.agents = []
-        return (
-            observations,
-            rewards,
-            dict.fromkeys(self._players, terminated),
-            dict.fromkeys(self._players, truncated),
-            infos,
-        )
+        self.agents = [] if terminated or truncated else self.possible_agents[:]
+        return observations, rewards, dict.fromkeys(rewards, terminated), dict.fromkeys(rewards, truncated), infos
+
+    def render(self) -> np.ndarray:
+        """The rink from above, as an RGB array."""
+        if self._scene is None:
+            raise ValueError("There is nothing to draw. Call reset first.")
+        return picture_of(self._scene, 0, self._game.names, self._score, self._steps)
 
     def close(self) -> None:
-        if self._child is not None:
-            self._child.close()
-            self._child = None
+        self.agents = []
+        self._game.close()

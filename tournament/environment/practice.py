@@ -15,7 +15,7 @@ from tournament.environment.arena import EPISODE_STEPS
 from tournament.match.rules import Rules
 
 ENGINE_AI = "AI"
-_HIDDEN_Y = 6.68  # m; where the engine says that the puck is, in the pause after a goal
+PUCK_HIDDEN_Y = 6.68  # m; where the engine says that the puck is, in the pause after a goal
 _GOALS_A_MATCH = Rules().max_score
 
 
@@ -63,12 +63,12 @@ class PracticeGame:
         if self._team:
             actions[2:] = self._team.act(self._theirs, self._ours, self._snapshot.soccer_state())
         order = (2, 0, 3, 1) if self._plan.side else (0, 2, 1, 3)
-        lead, paused = self._lead(), self._snapshot.puck[1] > _HIDDEN_Y
+        lead, paused = self._lead(), self._snapshot.puck[1] > PUCK_HIDDEN_Y
         self._game.step([Controls(**actions[kart]) for kart in order])
         self._look()
         goal = self._lead() - lead
         self._quiet_steps = 0 if goal or paused else self._quiet_steps + 1
-        void_goal = self._snapshot.puck[1] > _HIDDEN_Y and not (paused or goal)  # nobody had touched the puck
+        void_goal = self._snapshot.puck[1] > PUCK_HIDDEN_Y and not (paused or goal)  # nobody had touched the puck
         truncated = void_goal or self._quiet_steps >= EPISODE_STEPS
         is_over = truncated or sum(self._snapshot.score) >= _GOALS_A_MATCH
         if is_over:

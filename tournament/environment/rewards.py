@@ -30,3 +30,6 @@ class GoalReward(NamedTuple):
         if not self.shaping:
             return reward
         return reward + self.shaping * (progress(after) - progress(before)) * ~after.restarted
+
+
+GOALS_ALONE = GoalReward()

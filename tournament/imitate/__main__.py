@@ -12,13 +12,14 @@ from data.support import commands
 from data.support.errors import UserError
 from tournament.entrants.remote import agent_type_of
 from tournament.entrants.sources import Kind, Source, find_team
-from tournament.imitate.demonstrations import SIDES, Demonstration, recorded_demonstrations, recordings_in
+from tournament.imitate.demonstrations import Demonstration, recorded_demonstrations, recordings_in
 from tournament.league.competition import play_pairings
 from tournament.league.organiser import Venue
 from tournament.league.outputs import write_reports
 from tournament.league.terminal import print_table
 from tournament.match.rules import Rules
 from tournament.processes import jobs
+from tournament.replay.scenes import SIDES
 
 
 def _parse() -> argparse.Namespace:
@@ -28,12 +29,12 @@ def _parse() -> argparse.Namespace:
     add("--agent", type=Path, required=True, metavar="FOLDER", help="your agent, from `tournament.new`")
     add("--recordings", type=Path, nargs="+", metavar="DIR", help="recordings to learn from, or folders of them")
     add("--side", choices=SIDES, help="the one to learn from in those; default: each whose actions are known")
-    add("--rounds", type=commands.number(int, 0, 100), default=3, help="of DAgger, which needs an EXPERT")
-    add("--games", type=commands.COUNT, default=8, metavar="N", help="matches to learn from in each round")
+    add("--rounds", type=commands.number(int, 0, 100), default=2, help="of DAgger, which needs an EXPERT")
+    add("--games", type=commands.COUNT, default=6, metavar="N", help="matches to learn from in each round")
     add("--epochs", type=commands.COUNT, default=10, metavar="N", help="in each round")
     add("--rate", type=commands.number(float, 0, 1), default=3e-3, help="learning rate at the start of each round")
     add("--opponents", nargs="+", default=["AI", "chaser_agent"], metavar="TEAM", help="whom both play")
-    add("--test_games", type=commands.COUNT, default=6, metavar="N", help="against each of those, at the end")
+    add("--test_games", type=commands.COUNT, default=4, metavar="N", help="against each of those, at the end")
     add("-f", "--num_frames", type=commands.COUNT, default=Rules().steps, help="steps in a match")
     add("--seed", type=commands.SEED, default=0, help="of the random numbers")
     add("-o", "--output", type=Path, metavar="RUN", help="its folder; default: a new one under runs/AGENT")

@@ -15,10 +15,10 @@ from agents.world import CONTROLS, Scene, State, side_sign
 from data.recordings import TEAMS, read_recording
 from data.support.errors import MALFORMED, UserError
 from tournament.entrants.actions import InvalidReply, read_actions
+from tournament.environment.practice import PUCK_HIDDEN_Y
+from tournament.replay.scenes import SIDES
 
-SIDES = ("red", "blue")
 UNKNOWN = (np.nan,) * len(CONTROLS)
-_HIDDEN_Y = 6.68  # m; where the engine says that the puck is, in the pause after a goal
 
 
 class Demonstration(NamedTuple):
@@ -39,7 +39,7 @@ class Demonstration(NamedTuple):
 
     def is_usable(self) -> np.ndarray:
         """For each step and kart. The karts are pinned after a goal, so what they are told then means nothing."""
-        return ~np.isnan(self.controls).any(-1) & (self.puck[:, 1:2] < _HIDDEN_Y)
+        return ~np.isnan(self.controls).any(-1) & (self.puck[:, 1:2] < PUCK_HIDDEN_Y)
 
 
 class Notebook:

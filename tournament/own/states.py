@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 import torch
 
-from agents.world import Condition, Karts, Puck, Scene
-from data import rink
+from agents.world import Condition, Karts, Scene
+from tournament.environment.examples import example_scene
 
 State = dict[str, torch.Tensor]
 
@@ -37,15 +37,5 @@ def state_of(scene: Scene) -> State:
 
 
 def example_state(rows: int) -> State:
-    """Karts and pucks anywhere on the rink, to try a policy on. In the first row everything is at rest."""
-    rng = np.random.default_rng(0)
-    moving = np.arange(rows) > 0
-
-    def team(karts: int) -> tuple[Karts, Condition]:
-        position = rink.random_points(rng, rows * karts, 1.0).reshape(rows, karts)
-        heading, zero = np.exp(2j * np.pi * rng.random((rows, karts))), np.zeros((rows, karts))
-        return Karts(position, heading, 10 * heading * moving[:, None]), Condition(zero + 0.3, zero, zero)
-
-    puck = Puck.known(rink.random_points(rng, rows, 1.0), (3 + 4j) * moving)
-    scene = Scene(*team(2), *team(2), puck, rng.choice([1, -1], rows), ~moving)
-    return {name: values[::2].contiguous() for name, values in state_of(scene).items()}
+    """To try a policy on."""
+    return {name: values[::2].contiguous() for name, values in state_of(example_scene(rows)).items()}

@@ -48,14 +48,18 @@ class SurrogateArena(Arena):
         puck = true_puck(self.pucks["position"].astype(np.complex64), self._last_puck.astype(np.complex64))
         return Scene(*teams, puck, self._signs.copy(), self._restarted)  # type: ignore[call-arg, arg-type]
 
-    def step(self, controls: np.ndarray) -> Outcome:
+    def _move(self, controls: np.ndarray) -> np.ndarray:
+        """Returns the goals."""
         self._last_puck, seed = self.pucks["position"].copy(), int(self._rng.integers(2**30))
 
         def step_part(part: slice) -> np.ndarray:
             bodies = self.karts[part], self.pucks[part], self._boxes[part]
             return physics.step(*bodies, controls[part], self._constants, seed + part.start)
 
-        goals = np.concatenate(in_parts(step_part, self.matches))
+        return np.concatenate(in_parts(step_part, self.matches))
+
+    def step(self, controls: np.ndarray) -> Outcome:
+        goals = self._move(controls)
         self._steps += 1
         truncated = (goals == 0) & (self._steps >= EPISODE_STEPS)
         self._restarted = (goals != 0) | truncated

@@ -38,10 +38,16 @@ def scatter(karts: np.ndarray, pucks: np.ndarray, rng: np.random.Generator) -> N
 
 
 def kick_off(
-    karts: np.ndarray, pucks: np.ndarray, rows: np.ndarray, signs: np.ndarray, covers: bool, rng: np.random.Generator
+    karts: np.ndarray,
+    pucks: np.ndarray,
+    rows: np.ndarray,
+    signs: np.ndarray,
+    covers: bool,
+    rng: np.random.Generator,
+    first_share: float = _FIRST_KICKOFF_SHARE,
 ) -> None:
     """With `covers`, the learner's Spotter waits as a basic driver's is made to."""
-    count, is_first = len(rows), rng.random(len(rows)) < _FIRST_KICKOFF_SHARE
+    count, is_first = len(rows), rng.random(len(rows)) < first_share
     karts["position"][rows] = np.where(signs[rows, None] > 0, _RED_SLOTS, _BLUE_SLOTS)
     karts["heading"][rows], karts["velocity"][rows] = [1j, 1j, -1j, -1j], 0
     karts["item"][rows[is_first]] = 0

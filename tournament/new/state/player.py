@@ -6,6 +6,7 @@ network.pt holds the features and the moves too, so an edit to those files plays
     python -m tournament.selfplay --agent FOLDER
 """
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ class Team:
     agent_type = "state"
 
     def __init__(self) -> None:
+        warnings.filterwarnings("ignore", ".*torch.jit.* is deprecated")  # the course demands it
         self.policy = torch.jit.load(str(Path(__file__).with_name("network.pt")), map_location="cpu")
 
     def new_match(self, team: int, num_players: int) -> list[str]:

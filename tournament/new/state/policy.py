@@ -12,7 +12,7 @@ from .state import State
 class Policy(nn.Module):
     def __init__(self, example: State) -> None:
         super().__init__()
-        self.network = Network(features(example).shape[-1], len(MOVES))
+        self.network = Network(features(example).shape[-1], MOVES)
         self.moves = torch.tensor([[float(move.get(control, 0)) for control in CONTROLS] for move in MOVES])
 
     def observe(self, state: State) -> Tensor:
