@@ -100,7 +100,7 @@ class CourseTeam(RemoteTeam):
         """One match after `start`. The submission's type sets the time budget of both teams."""
         red, blue = (opponent, self) if side else (self, opponent)
         match = Match.between(red, blue, rules._replace(time_budget=course.match_budget(self._type)))
-        result = match.play(observers, tick=tick, cameras=cameras)
+        result = match.play(observers, tick=tick, cameras=cameras, keep_graphics=True)
         ours, theirs = result.teams[side], result.teams[1 - side]
         ends_the_grader = ours.forfeited and self._has_ended_the_grader(ours.status)
         return Played((result.score[side], result.score[1 - side]), ours, theirs, ends_the_grader)
