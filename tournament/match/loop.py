@@ -113,7 +113,7 @@ class Match:
         masks: bool = False,
         tick: Callable[[float], None] | None = None,
         cameras: Collection[int] = (),
-        keep_graphics: bool = True,
+        keep_graphics: bool = False,
     ) -> MatchResult:
         """The image agents' cameras are drawn, and those of the players in `cameras`. `tick` follows each step.
 
