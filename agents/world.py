@@ -75,7 +75,7 @@ class Scene(NamedTuple):
 
 def map_arrays(change: Any, record: Any) -> Any:
     """A copy of a named tuple of arrays, or of such tuples, with `change` applied to every array."""
-    return record._make(map_arrays(change, part) for part in record) if isinstance(record, tuple) else change(record)
+    return record._make(map_arrays(change, part) for part in record) if hasattr(record, "_make") else change(record)
 
 
 def side_sign(team: int) -> int:

@@ -21,6 +21,9 @@ PER_RINK, PER_REACH = 0.025, 0.04  # 1/m: for places on the rink, and for the wa
 PER_SPEED, PER_OTHERS_SPEED, PER_CLOSING_SPEED = 0.07, 0.05, 0.04  # s/m
 _INTERCEPT_SPEED, _LONGEST_INTERCEPT = 20.0, 1.5  # m/s, and s
 _LONGEST_STILL_STEPS = 30
+_KART, _BALL = 0, 1
+_FINE_AIM, _TRUE_AIM = 0.7, 0.25  # m to the side: what is worth telling apart, and what still scores
+_FINE_TURN = 0.06  # radians
 
 
 class Detail(IntEnum):
@@ -63,6 +66,16 @@ def _drift(view: View) -> Array:
 def _doubt(view: View) -> Array:
     puck, log1p = view.scene.puck, view.xp.log1p
     return (log1p(puck.spread) / 2 + 1j * (log1p(puck.unseen) / 3))[:, None]
+
+
+def _aim(view: View, striker: int) -> Array:
+    return view.aims.shot[striker].real + 1j * view.xp.tanh(view.aims.spot[striker].imag / _FINE_AIM)
+
+
+def _ball_shot(view: View) -> Array:
+    spot, shot = view.aims.spot[_BALL], view.aims.shot[_BALL]
+    quality = shot.real.clip(0, 1) * (spot.real > 0) / (1 + (spot.imag / _TRUE_AIM) ** 2)
+    return (quality + 0.5j * view.xp.tanh(view.xp.angle(spot) / _FINE_TURN)) * (view.condition.item == BOWLING_BALL)
 
 
 def _trouble(condition: Condition) -> Array:
@@ -143,6 +156,9 @@ INPUTS: dict[str, Input] = {
         lambda v: (v.condition.item == SWATTER) + 1j * (v.condition.item != NO_ITEM), is_sided=False),
     **_of_others("trouble", "In the air, or flipped", lambda v: _trouble(v.others_condition), is_sided=False),
     **_of_others("missiles", "A cake, or a bowling ball", lambda v: _missiles(v.others_condition), is_sided=False),
+    "aim": Input("How squarely, and how far to the side, it would hit the puck", lambda v: _aim(v, _KART)),
+    "ball aim": Input("The same for a bowling ball", lambda v: _aim(v, _BALL) * (v.condition.item == BOWLING_BALL)),
+    "ball shot": Input("How good a shot its bowling ball has, and the turn to it", _ball_shot, 3),
 }
 # fmt: on
 BASIC_INPUTS = tuple(INPUTS)[:40]  # what a policy file uses if it names none

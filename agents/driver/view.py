@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from agents.driver.aim import Aim, aim
 from agents.driver.memory import Memory, is_least
 from agents.world import GOAL, Condition, Karts, Scene, unit
 from data import rink
@@ -15,6 +16,7 @@ from data.support.arrays import Array, library_of, like, places, single_precisio
 ABSENT_MATE = -70j  # a kart with no team-mate imagines one parked in its goal
 _IMAGINED_MATE = np.reshape([ABSENT_MATE, 1j, 0], (3, 1, 1))
 _WALL_REACH = 5.0  # m over which the sense of a wall fades
+_SLOWEST_STRIKE, _BALL_SPEED_GAIN = 13.0, 2.1  # m/s that a kart will soon have, and a ball's speed over the kart's
 _TAKEN = 1e6  # m, added to a distance so that it is not the least again
 
 
@@ -38,6 +40,13 @@ class View:
         """Towards the nearest boards, and longer the nearer they are: for each kart, and last for the puck."""
         gaps, normals = rink.nearest_wall(self.xp.concatenate([self.position, self.puck], -1))
         return normals * self.xp.exp(gaps.clip(0, _TAKEN) / -_WALL_REACH)
+
+    @cached_property
+    def aims(self) -> Aim:
+        """Each field has a first axis more: for the kart itself, and for a bowling ball."""
+        speed = (self.velocity * self.to_kart).real.clip(_SLOWEST_STRIKE, _TAKEN)
+        speeds = stack([speed, _BALL_SPEED_GAIN * speed])
+        return aim(self.position, self.heading, self.puck, self.puck_velocity, speeds)
 
     @cached_property
     def _chosen(self) -> Array:
