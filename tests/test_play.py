@@ -137,6 +137,16 @@ def test_a_watched_team_that_crashes_forfeits_and_can_play_again(tmp_path):
         visit(game, watch)
 
 
+def test_alone_in_a_team_there_is_no_sidekick_to_order(tmp_path):
+    async def order(page):
+        assert not (await page.next("status", phase="ready"))["has_sidekick"]
+        await page.send({"type": "signal", "gesture": "one"})
+        assert "no sidekick" in (await page.next("notice"))["text"]
+
+    with running_game(tmp_path, "AI", "-p", 1, "--map_only") as game:
+        visit(game, order)
+
+
 values = st.none() | st.floats() | st.integers() | st.text(max_size=4) | st.lists(st.floats(), max_size=3)
 
 
@@ -163,6 +173,9 @@ def test_a_tap_between_two_steps_counts_once_and_the_brake_beats_the_throttle():
     assert step(Controls(acceleration=1)) == step() == Controls(acceleration=1)
     assert step(Controls(acceleration=1, steer=1), Controls()) == Controls(steer=1)
     assert step(Controls(acceleration=1, brake=True)) == Controls(brake=True)
+    for steer, is_sudden in ((0.1, False), (1, True)):
+        person.press(Drive(Controls(steer=steer, brake=True), 0))
+        assert person.has_news == is_sudden
 
 
 @given(st.lists(st.booleans(), min_size=1, max_size=200))

@@ -13,6 +13,8 @@ from tournament.engine.states import Snapshot
 from tournament.match.controllers import Controller, Entry, Reply, Seat
 from tournament.play.messages import Drive
 
+_SUDDEN = 0.4  # of a control's full travel, in one step
+
 
 class Person(Controller):
     """`wait_for_step` blocks until the step is due, so the controls are read at the last moment."""
@@ -22,11 +24,13 @@ class Person(Controller):
     def __init__(self, kart: str, wait_for_step: Callable[[], None]) -> None:
         self._kart, self._wait_for_step = kart, wait_for_step
         self._held = self._applied = Drive(Controls(), 0)
-        self._tapped: Controls | None = None
+        self._tapped = Controls()
 
     @property
     def has_news(self) -> bool:
-        return self._tapped is not None
+        """Whether the next step should come early. A stick that moves all the time would leave nothing in hand."""
+        changes = np.subtract(self._next_controls(), self._applied.controls)
+        return bool(abs(changes).max() >= _SUDDEN)
 
     @property
     def applied_number(self) -> int:
@@ -34,12 +38,12 @@ class Person(Controller):
 
     def press(self, drive: Drive) -> None:
         """A key that goes down and up again between two steps still counts for one of them."""
-        changes: Any = zip(drive.controls, self._applied.controls, self._tapped or Controls())
+        changes: Any = zip(drive.controls, self._applied.controls, self._tapped)
         self._tapped = Controls._make(now if now and not before else tapped for now, before, tapped in changes)
         self._held = drive
 
     def release(self) -> None:
-        self._held, self._tapped = self._held._replace(controls=Controls()), None
+        self._held, self._tapped = self._held._replace(controls=Controls()), Controls()
 
     def enter(self, seat: Seat) -> Callable[[], Entry]:
         self._team_size = seat.rules.team_size
@@ -48,14 +52,14 @@ class Person(Controller):
     def act(self, snapshot: Snapshot, images: list[np.ndarray] | None) -> Callable[[], Reply]:
         return self._reply
 
+    def _next_controls(self) -> Controls:
+        controls = Controls._make(held or tapped for held, tapped in zip(self._held.controls, self._tapped))
+        return controls._replace(acceleration=0.0) if controls.brake else controls  # or the engine ignores the brake
+
     def _reply(self) -> Reply:
         self._wait_for_step()
-        pairs = zip(self._held.controls, self._tapped or Controls())
-        controls = Controls._make(held or tapped for held, tapped in pairs)
-        if controls.brake:  # in the engine, the least throttle overrides the brake
-            controls = controls._replace(acceleration=0.0)
-        self._applied, self._tapped = Drive(controls, self._held.number), None
-        return Reply([controls] * self._team_size)
+        self._applied, self._tapped = Drive(self._next_controls(), self._held.number), Controls()
+        return Reply([self._applied.controls] * self._team_size)
 
 
 class Commanded(Controller):

@@ -90,6 +90,9 @@ class Session:
         if not self._steps_played:
             self._post_picture(step)
             self._enter(Phase.READY)
+            for side in step.sides:
+                for notice in side.notices.values():
+                    self._link.notify(f"{side.name}: {notice}")
             self._wait_until_playing()
         elif self._person is None:  # a person waits for the step while the teams think
             self._wait_for_step()
