@@ -21,6 +21,7 @@ from data.recordings import read_recording
 from data.rink import STEP_SECONDS
 from data.support.errors import UserError
 from tournament.engine.game import Controls
+from tournament.imitate.demonstrations import recorded_demonstrations
 from tournament.match.controllers import Seat
 from tournament.match.rules import Rules
 from tournament.play import hands
@@ -120,6 +121,9 @@ def test_a_match_survives_bad_messages_pauses_when_the_page_closes_and_is_saved(
     assert (len(frames), frames[0]["team2_is_person"], frames[0]["team1_name"]) == (20, [True, False], "AI")
     actions = [Controls(**frame["actions"][1]) for frame in frames]
     assert Controls(steer=0.25, acceleration=1) in actions and actions[-1] == Controls()  # closing let go of the keys
+    (lesson,) = recorded_demonstrations([path], None)  # what `imitate` learns from: the person's kart alone
+    np.testing.assert_array_equal(lesson.controls[:, 0], actions)
+    assert np.isnan(lesson.controls[:, 1]).all()
 
 
 def test_a_watched_team_that_crashes_forfeits_and_can_play_again(tmp_path):

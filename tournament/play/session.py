@@ -50,6 +50,14 @@ class _Rematch(Exception):
 class Session:
     """`report` is told of each result and each saved recording."""
 
+    # These belong to the match that is being played.
+    _phase: Phase
+    _pace: Pace
+    _tape: Tape
+    _commanded: Commanded | None
+    _steps_played: int
+    _step: Step  # the latest
+
     def __init__(self, setup: Setup, link: Link, report: Callable[[str], None]) -> None:
         self._setup, self._link, self._report = setup, link, report
         self._person = Person(setup.kart, self._wait_for_step) if setup.kart else None
