@@ -32,7 +32,7 @@ def _parse() -> argparse.Namespace:
     add("--rounds", type=commands.number(int, 0, 100), default=2, help="of DAgger, which needs an EXPERT")
     add("--games", type=commands.COUNT, default=6, metavar="N", help="matches to learn from in each round")
     add("--epochs", type=commands.COUNT, default=10, metavar="N", help="in each round")
-    add("--rate", type=commands.number(float, 0, 1), default=3e-3, help="learning rate at the start of each round")
+    add("--rate", type=commands.number(float, 0, 1), default=1e-2, help="learning rate at the start of each round")
     add("--opponents", nargs="+", default=["AI", "chaser_agent"], metavar="TEAM", help="whom both play")
     add("--test_games", type=commands.COUNT, default=4, metavar="N", help="against each of those, at the end")
     add("-f", "--num_frames", type=commands.COUNT, default=Rules().steps, help="steps in a match")

@@ -55,10 +55,12 @@ class Notebook:
 
     def demonstration(self) -> Demonstration:
         own, opponents, puck, controls = (np.array(column, np.float32) for column in zip(*self._steps))
-        if not all(np.isfinite(array).all() for array in (own, opponents, puck)):
-            raise ValueError("a position that is not a number")
+        is_whole = np.isfinite(own.sum((1, 2)) + opponents.sum((1, 2)) + puck.sum(1))
+        controls[~is_whole] = np.nan
         score = int(self._score[self.side]), int(self._score[1 - self.side])
-        return Demonstration(self.side, own, opponents, puck, controls, score)
+        return Demonstration(
+            self.side, np.nan_to_num(own), np.nan_to_num(opponents), np.nan_to_num(puck), controls, score
+        )
 
 
 def _controls_in(frame: dict[str, Any], side: int) -> list[tuple[Any, ...]]:

@@ -9,16 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from data.support.errors import UserError
+from tournament.engine.game import Controls
 from tournament.engine.states import Snapshot
 from tournament.entrants.remote import controller_for
 from tournament.entrants.sources import Source
-from tournament.imitate.demonstrations import Demonstration, Notebook
+from tournament.imitate.demonstrations import UNKNOWN, Demonstration, Notebook
 from tournament.match.controllers import Controller, Entry, Reply, Seat
 from tournament.match.loop import Match
+from tournament.match.result import Forfeit, Status
 from tournament.match.rules import Rules
 from tournament.processes import jobs
 
 _SPELL_STEPS = 20  # for which one of the two keeps the wheel, which is long enough for the pupil to go wrong
+_MOST_BAD_ANSWERS = 200  # in a match
+_IDLE = Reply([Controls()] * 2)
 
 
 class Lesson(NamedTuple):
@@ -35,6 +39,7 @@ class _DualControls(Controller):
     def __init__(self, lesson: Lesson, expert: Controller, pupil: Controller | None) -> None:
         self.name, self.notebook = expert.name, Notebook(lesson.side)
         self._karts, self._teams = lesson.karts, [expert, pupil] if pupil else [expert]
+        self._bad_answers = 0
         spells = np.random.default_rng(lesson.rules.item_seed).random(lesson.rules.steps // _SPELL_STEPS + 1)
         self._expert_drives = iter((spells < lesson.experts_share).repeat(_SPELL_STEPS))
 
@@ -42,17 +47,25 @@ class _DualControls(Controller):
         waits = [team.enter(seat) for team in self._teams]
         return lambda: [wait() for wait in waits][0]._replace(karts=self._karts)
 
+    def _advice(self, wait: Callable[[], Reply]) -> Reply | None:
+        """A clone takes the expert where it has never been, and it may answer NaN there. That costs only the step."""
+        try:
+            return wait()
+        except Forfeit as forfeit:
+            self._bad_answers += 1
+            if forfeit.status is not Status.INVALID or self._bad_answers > _MOST_BAD_ANSWERS:
+                raise
+            return None
+
     def act(self, snapshot: Snapshot, images: list[np.ndarray] | None) -> Callable[[], Reply]:
-        side, waits = (
-            self.notebook.side,
-            [team.act(snapshot, shown) for team, shown in zip(self._teams, (images, None))],
-        )
+        expert, *pupil = (team.act(snapshot, shown) for team, shown in zip(self._teams, (images, None)))
+        side = self.notebook.side
 
         def wait() -> Reply:
-            replies = [reply() for reply in waits]
+            advice, attempt = self._advice(expert), pupil[0]() if pupil else _IDLE
             states = snapshot.team_state(side), snapshot.team_state(1 - side), snapshot.soccer_state()
-            self.notebook.note(*states, replies[0].controls)
-            return replies[0 if next(self._expert_drives) else -1]
+            self.notebook.note(*states, advice.controls if advice else [UNKNOWN] * len(self._karts))
+            return advice if next(self._expert_drives) and advice else attempt
 
         return wait
 
