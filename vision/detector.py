@@ -84,9 +84,9 @@ class Detector:
     """`model` is a training run's folder or its `detector.npz`; by default, the shipped one."""
 
     def __init__(self, model: str | Path | None = None) -> None:
-        self.about, arrays = load_weights(model or SHIPPED, KIND)
+        about, arrays = load_weights(model or SHIPPED, KIND)
         try:
-            self.metadata = Metadata.from_stored(self.about)
+            self.metadata = Metadata.from_stored(about)
             network = PuckNet(PRESETS[self.metadata.preset], self.metadata.head)
             network.load_state_dict(_blank_compass(network) | as_tensors(arrays))
         except (*MALFORMED, RuntimeError) as error:

@@ -25,7 +25,7 @@ def colour_changes(count: int, rng: np.random.Generator) -> np.ndarray:
     brightness, contrast, saturation = np.exp(strength[:, None] * rng.uniform(-1, 1, (count, 3)) * _LOG_RANGES).T
     chroma = saturation * np.exp(1j * strength * rng.normal(0, _HUE_SPREAD, count)) * (rng.random(count) > _GREY)
     in_yiq = np.tile(np.eye(3), (count, 1, 1))
-    in_yiq[:, 1:, 1:] = np.moveaxis([[chroma.real, -chroma.imag], [chroma.imag, chroma.real]], -1, 0)
+    in_yiq[:, 1:, 1:] = np.array([[chroma.real, -chroma.imag], [chroma.imag, chroma.real]]).transpose(2, 0, 1)
     linear = contrast[:, None, None] * (_FROM_YIQ @ in_yiq @ _TO_YIQ)
     offset = np.broadcast_to(_TYPICAL_LEVEL * (1 - contrast)[:, None, None], (count, 3, 1))
     return brightness[:, None, None] * np.concatenate([linear, offset], 2)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -41,7 +41,7 @@ def pucknet_trainee(preset: str, head: str, start_from: str | None = None) -> Tr
     return Trainee(network, predict, network.head.loss, save, matrices, network.head.is_local, network.head.needs_world)
 
 
-def _inner_convolutions(network: PuckNet) -> list[torch.Tensor]:
+def _inner_convolutions(network: PuckNet) -> Sequence[torch.Tensor]:
     """Checkpoints of release 0.1.0 gave Muon only those of the first two parts, so these stay first."""
     parts = (network.downs, network.ups, network.context)
     weights = [weight for part in parts for weight in part.parameters() if weight.ndim == 4]
