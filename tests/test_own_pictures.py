@@ -35,6 +35,7 @@ def read(folder, notes=None, **meaning):
         "-5.0e-01\n2.0e-01\n",
         '"-.5";"0.2"',
         "[-0.5  0.2]",
+        "Y,X\n0.2,-0.5",
         "Puck 3\nx,y\n-0.5,0.2\n,\n",
     ],
 )

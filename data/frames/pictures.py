@@ -80,7 +80,8 @@ def _read_point(path: Path, columns: Sequence[int] | None) -> tuple[float, float
             f"{path} holds {len(numbers)} numbers, so it is not clear which are the puck's x and y. "
             "Say so with `--columns X Y`, counted from 1. A third column can name a flag that is 0 for a hidden puck."
         )
-    x, y, *flag = (numbers[column - 1] for column in columns or (1, 2))
+    has_y_first = any(_WORD.findall(line.lower()) == ["y", "x"] for line in lines)
+    x, y, *flag = (numbers[column - 1] for column in columns or ((2, 1) if has_y_first else (1, 2)))
     return (math.nan, math.nan) if flag == [0] else (x, y)
 
 
