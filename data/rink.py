@@ -16,6 +16,7 @@ GOAL_BACK_Z = 79.3
 PUCK_RADIUS = 0.895
 PUCK_HEIGHT = 0.72
 PUCK_FRICTION = 2.45  # m/s² by which a free puck slows
+PUCK_HIDDEN_Y = 6.68  # the engine reports the puck above this in the pause after a goal, and at no other time
 PUCK_REST_Y = 0.37  # height of a resting puck's centre
 
 # The course's layout. Set-up writes it into the game data.

@@ -30,11 +30,13 @@ SMALL = {
     "tournament.runner": "-f 25 --graphics fast",
     "tournament.league": "--games 2 -f 5 --graphics fast",
     "tournament.check": "-f 3 --graphics fast",
-    "tournament.grade": "--opponents AI --graphics fast --act_timeout 0.001",  # forfeits cut its fixed schedule short
+    "tournament.grade": "--opponents AI --graphics fast --act_timeout 0.001",  # time-outs cut its fixed schedule short
+    "tournament.replay": "--end 23",
+    "vision.evaluate": "--hd_frames 0",
     "tournament.papers": "--size tiny",
     "tournament.collect": "-n 40 --graphics fast -j 1",
     "tournament.collect groups": "-n 808 --graphics fast",
-    "tournament.selfplay": "--samples 0.01 --matches 64",
+    "tournament.selfplay": "--samples 0.0001 --matches 64 --games 4",
     "tournament.selfplay.choose": "--last 1 --games 1 --opponents AI",
     "vision.train": "--epochs 1",
     "vision.pretrain": "--epochs 1",
@@ -55,4 +57,6 @@ def test_each_pages_commands_run_in_order(page, cli, tmp_path):
     shutil.make_archive(tmp_path / "submissions" / "a", "zip", tmp_path / "entries")
     Image.new("RGB", (400, 300)).save(tmp_path / "frame.png")
     for words in commands_on(page):
-        assert cli(*words, *SMALL.get(" ".join(words[:2]), SMALL.get(words[0], "")).split()).stdout
+        done = cli(*words, *SMALL.get(" ".join(words[:2]), SMALL.get(words[0], "")).split())
+        assert done.stdout
+        assert "forfeits" not in done.stderr

@@ -10,12 +10,12 @@ import numpy as np
 from agents.teams import SHIPPED
 from agents.teams.one_network import kart_rows
 from agents.world import CONTROLS, as_actions, side_sign
+from data.rink import PUCK_HIDDEN_Y
 from tournament.engine.game import Controls, Game, Player
 from tournament.environment.arena import EPISODE_STEPS
 from tournament.match.rules import Rules
 
 ENGINE_AI = "AI"
-PUCK_HIDDEN_Y = 6.68  # m; where the engine says that the puck is, in the pause after a goal
 _GOALS_A_MATCH = Rules().max_score
 
 

@@ -13,9 +13,9 @@ from agents.sight.truth import NOT_YET_SEEN
 from agents.teams.one_network import kart_rows
 from agents.world import CONTROLS, Scene, State, side_sign
 from data.recordings import TEAMS, read_recording
+from data.rink import PUCK_HIDDEN_Y
 from data.support.errors import MALFORMED, UserError
 from tournament.entrants.actions import InvalidReply, read_actions
-from tournament.environment.practice import PUCK_HIDDEN_Y
 from tournament.replay.scenes import SIDES
 
 UNKNOWN = (np.nan,) * len(CONTROLS)

@@ -10,6 +10,7 @@ import numpy as np
 
 from agents.world import on_ice
 from data.recordings import TEAMS
+from data.rink import PUCK_HIDDEN_Y
 from data.support.errors import MALFORMED, UserError
 from tournament.engine.game import Controls
 from tournament.match.loop import Step
@@ -17,7 +18,6 @@ from tournament.replay.notes import Notes, read_notes
 
 SIDES = ("red", "blue")
 TEAM_COLOURS = ("#d62f2f", "#1f5fd6")
-_WAITING_HEIGHT = 6.65  # m; during a goal's pause the engine hides the puck above this, and drops it afterwards
 
 
 class Kart(NamedTuple):
@@ -77,7 +77,7 @@ def _scene(
     names: tuple[str, str], score: Sequence[int], puck: Sequence[float], karts: list[Kart], notes: Sequence[Any]
 ) -> Scene:
     red, blue = (None if given is None else read_notes(given, len(karts) // 2) for given in notes)
-    hidden = bool(puck[1] > _WAITING_HEIGHT)
+    hidden = bool(puck[1] > PUCK_HIDDEN_Y)
     return Scene(names, (int(score[0]), int(score[1])), on_ice(puck), hidden, karts, (red, blue))
 
 
