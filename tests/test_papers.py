@@ -12,12 +12,15 @@ from data import shards
 from data.frames import targets
 from data.frames.datasets import Frames, index_episodes
 from data.frames.groups import VARIANTS, paired_looks
+from data.frames.splits import split
 from data.recordings import read_recording
 from vision.contrastive import views
 from vision.contrastive.model import Embedder, contrastive_loss
 from vision.contrastive.views import PAIRS, Pairs
 from vision.detector import Detector
 from vision.evaluation.metrics import Evaluation
+from vision.network import PRESETS, PuckNet
+from vision.training.samples import stack, target_of
 
 
 @pytest.fixture(scope="module")
@@ -80,15 +83,40 @@ def test_pointers_and_goal_boxes_at_kick_off(rendered):
         assert boxes[1 - team, 1] == pytest.approx(200, abs=25)
 
 
-@pytest.mark.parametrize(
-    ("head", "metres", "figure"), [("heatmap", 1, "goal_mae_px"), ("pointer", 3, "goal_pointer_median_m")]
-)
-def test_the_other_shipped_heads_on_new_frames(frames, tmp_path, head, metres, figure):
+def shipped_head_report(head, frames, cache):
     detector = Detector(ROOT / f"agents/teams/{head}_agent.npz")
-    report = Evaluation(detector, Frames([(e, slice(None)) for e in index_episodes([frames], tmp_path)])).report()
+    return Evaluation(detector, Frames([(e, slice(None)) for e in index_episodes([frames], cache)])).report()
+
+
+def test_the_shipped_heatmap_head_on_new_frames(frames, tmp_path):
+    report = shipped_head_report("heatmap", frames, tmp_path)
     assert report["roc_auc"] > 0.9
-    assert report["median_m_within_20"] < metres
-    assert report[figure] > 0
+    assert report["median_m_within_20"] < 1
+    assert report["goal_found"] > 0.7 and report["goal_mae_px"] < 15
+
+
+def test_the_shipped_pointer_head_finds_the_puck_on_new_frames(frames, tmp_path):
+    report = shipped_head_report("pointer", frames, tmp_path)
+    assert report["roc_auc"] > 0.9
+    assert report["median_m_within_20"] < 3
+
+
+def test_the_pointer_head_learns_which_goal_its_kart_attacks(frames, tmp_path):
+    """Each frame is shown with its kart in both colours and the same features, so only the paint can tell."""
+    torch.manual_seed(0)
+    network, few = PuckNet(PRESETS["swift"], "pointer"), split(index_episodes([frames], tmp_path)).train.thinned(2)
+    labels = [frame | {"team": team} for frame in few for team in (0, 1)]
+    images, target = stack([(np.asarray(shards.decode_image(label)), target_of(label)) for label in labels])
+    features = network.features(images).detach()
+    images[0::2, 170:220, 180:220], images[1::2, 170:220, 180:220] = torch.tensor([[200, 0, 0], [0, 0, 200]])
+    optimiser = torch.optim.Adam(network.head.parameters(), 1e-3)
+    for _ in range(80):
+        output = network.read(features, images)
+        optimiser.zero_grad()
+        sum(network.head.loss(output, target).values()).backward()
+        optimiser.step()
+    wanted = torch.tensor(np.array([targets.pointers(label)[1] for label in labels]))
+    assert (output.pointers[:, 1] - wanted).norm(dim=1).max() < 15  # the middle of the rink is 64.5 m from both
 
 
 @pytest.mark.parametrize("head", ["heatmap", "pointer"])
