@@ -11,7 +11,8 @@ from torch import nn
 from vision.gestures import CLASSES, NO_HAND, Reading
 from vision.gestures.features import FEATURE_COUNT, features, right_hands
 from vision.gestures.fitting import load_network
-from vision.gestures.hands.finder import HandFinder, as_picture
+from vision.gestures.frames import as_picture
+from vision.gestures.hands.finder import HandFinder
 from vision.gestures.hands.joints import Hand
 
 KIND = "default_reader"

@@ -28,11 +28,11 @@ _POSES = {
     Gesture.PALM: ((0, 0, 0, 0), THUMB_OUT, (0, 0, 0)),
     Gesture.FIST: ((1, 1, 1, 1), THUMB_OVER_FINGERS, (0, 0, 0)),
 }
-_WALL, _SKIN = np.array([170, 185, 195]), np.array([225, 165, 135])
+_WALL, _SKIN = np.array([95, 110, 125]), np.array([225, 165, 135])
 _TOWARDS_THE_LIGHT = unit(np.array([-0.3, -0.4, -1]))
-_PIXELS, _PALM_PIXELS = 240, 66
+_PIXELS, _PALM_PIXELS = 240, 56
 # In palms.
-_FINGER_RADIUS, _PALM_RADIUS, _ARM_RADIUS, _FAR_AWAY = 0.105, 0.15, 0.27, 1.5
+_FINGER_RADIUS, _PALM_RADIUS, _ARM_RADIUS, _FAR_AWAY = 0.12, 0.15, 0.27, 1.5
 
 
 def draw_hand(gesture: Gesture | None, seed: int = 0, size: tuple[int, int] = (640, 480)) -> np.ndarray:

@@ -15,15 +15,14 @@ from vision.gestures.hands.squares import UP, Square
 
 EDGE_PIXELS = 48
 _BLUR_PIXELS = 0.6
-_KEPT_PIXELS = 7  # the width of what is kept along each bone
+_KEPT_PIXELS = 8  # the width of what is kept along each bone
 _FULL_STRENGTH_PERCENTILE = 90
-_SQUARE_GROWTH = 1.15
 
 
 def edge_map(picture: Image.Image, hand: Hand) -> np.ndarray:
     """Edge strengths from 0 to 1, of shape (EDGE_PIXELS, EDGE_PIXELS). A left hand is mirrored into a right one."""
     centre = Square.around(hand.points, UP).centre
-    square = Square(centre, UP * hand.square.side * _SQUARE_GROWTH, mirrored=hand.right_handed < 0.5)
+    square = Square(centre, UP * hand.square.side, mirrored=hand.right_handed < 0.5)
     colours = np.asarray(square.cut(picture, 2 * EDGE_PIXELS).reduce(2), np.float32)
     grey = ndimage.gaussian_filter(np.linalg.norm(colours, axis=-1), _BLUR_PIXELS)
     edges = np.hypot(ndimage.sobel(grey, axis=0), ndimage.sobel(grey, axis=1))

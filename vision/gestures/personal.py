@@ -15,7 +15,8 @@ from vision.gestures import CLASSES, Gesture, Reading
 from vision.gestures.edges import edge_map
 from vision.gestures.fitting import Batch, Progress, class_numbers, fit, load_network, save_network
 from vision.gestures.fourier import FourierClassifier
-from vision.gestures.hands.finder import HandFinder, as_picture
+from vision.gestures.frames import as_picture
+from vision.gestures.hands.finder import HandFinder
 
 KIND = "personal_reader"
 # Every lesson starts from these weights, which have seen other people's hands.

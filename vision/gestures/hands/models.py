@@ -42,6 +42,10 @@ PALMS = ModelFile(
     "mediapipe/modules/palm_detection/palm_detection_full.tflite",
     "1b14e9422c6ad006cde6581a46c8b90dd573c07ab7f3934b5589e7cea3f89a54",
 )
+QUICK_PALMS = ModelFile(
+    "mediapipe/modules/palm_detection/palm_detection_lite.tflite",
+    "e9a4aaddf90dda56a87235303cf00e4c2d3fb28725f68fd88772997dac905c18",
+)
 JOINTS = ModelFile(
     "mediapipe/modules/hand_landmark/hand_landmark_full.tflite",
     "11c272b891e1a99ab034208e23937a8008388cf11ed2a9d776ed3d01d0ba00e3",
@@ -50,7 +54,7 @@ QUICK_JOINTS = ModelFile(
     "mediapipe/modules/hand_landmark/hand_landmark_lite.tflite",
     "048edd3645c9bf7397d19a9f6e3a42957d6e414c9bea6598030a2e9b624156e6",
 )
-MODELS = (PALMS, JOINTS, QUICK_JOINTS)
+MODELS = (PALMS, QUICK_PALMS, JOINTS, QUICK_JOINTS)
 
 
 def fetch_models() -> None:
@@ -79,7 +83,9 @@ class Network:
         try:
             from ai_edge_litert.interpreter import Interpreter
         except ImportError:
-            raise UserError('Reading gestures needs an extra. Run: pip install -e ".[gestures]"') from None
+            raise UserError(
+                'Gestures need LiteRT. Run `make setup`, or `pip install ".[gestures]"` in the clone.'
+            ) from None
         fetch_models()
         self._interpreter = Interpreter(str(model.path), num_threads=1)
         self._interpreter.allocate_tensors()

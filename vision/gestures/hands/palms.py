@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 from scipy.special import expit
 
-from vision.gestures.hands.models import PALMS, Network
+from vision.gestures.hands.models import ModelFile, Network
 from vision.gestures.hands.squares import Square, as_points
 
 # Cells a side and guesses a cell, for each of the network's two grids.
@@ -29,8 +29,8 @@ def _anchors() -> np.ndarray:
 
 
 class PalmDetector:
-    def __init__(self) -> None:
-        self._network = Network(PALMS)
+    def __init__(self, model: ModelFile) -> None:
+        self._network = Network(model)
         self._anchors = _anchors()
 
     def __call__(self, picture: Image.Image, within: Square, most: int) -> list[Square]:

@@ -12,13 +12,14 @@ from scipy.spatial.transform import Rotation
 from vision.gestures.hands.joints import DIGITS
 
 # From the thumb to the little finger.
-_ROOTS = np.array([(0.27, -0.16, -0.08), (0.26, -0.97, 0), (0.02, -1, 0), (-0.19, -0.93, 0), (-0.38, -0.8, -0.03)])
+_ROOTS = np.array([(0.29, -0.2, -0.1), (0.26, -0.97, 0), (0.02, -1, 0), (-0.19, -0.93, 0), (-0.38, -0.8, -0.03)])
 _BONE_LENGTHS = np.array(
-    [(0.37, 0.32, 0.27), (0.41, 0.25, 0.21), (0.45, 0.28, 0.23), (0.42, 0.26, 0.22), (0.33, 0.21, 0.19)]
+    [(0.42, 0.34, 0.27), (0.41, 0.25, 0.21), (0.45, 0.28, 0.23), (0.42, 0.26, 0.22), (0.33, 0.21, 0.19)]
 )
 FANNED_DEGREES = np.array([16, 0, -13, -30])  # each finger's lean when the hand is wide open
-_CURL_DEGREES = np.array([68, 105, 50])  # each joint's bend in a fist
-_CURL_VARIETY = np.array([0.25, 0.1, 0.25])
+# Each joint's bend in a fist. MediaPipe sees too little depth, so it often reports a finger folded flat and short.
+_CURL_DEGREES, _FLAT_CURL_DEGREES = np.array([72, 100, 52]), np.array([18, 148, 18])
+_FLAT_SHORTENING = 0.4
 
 # The directions of the thumb's three bones, as it sweeps from sticking out to lying in the palm.
 THUMB_OUT, THUMB_ALONGSIDE, THUMB_OVER_FINGERS, THUMB_IN_PALM = range(4)
@@ -49,9 +50,9 @@ def pose(
     def vary(deviation: float, *shape: int) -> np.ndarray:
         return random.normal(0, deviation * variety, (count, *shape))
 
-    bends = np.radians(curls[..., None] * _CURL_DEGREES * (1 + vary(1, 1, 3) * _CURL_VARIETY) + vary(6, 4, 3)).cumsum(
-        axis=-1
-    )
+    flatness = random.uniform(0, variety, (count, 1, 1))
+    full_curl = _CURL_DEGREES + flatness * (_FLAT_CURL_DEGREES - _CURL_DEGREES) + vary(9, 1, 3)
+    bends = np.radians(curls[..., None] * full_curl + vary(5, 4, 3)).cumsum(axis=-1)
     leans = np.radians(leans * (1 - curls) + vary(3, 4))[..., None]
     fingers = np.stack([np.sin(leans) * np.cos(bends), -np.cos(leans) * np.cos(bends), -np.sin(bends)], axis=-1)
 
@@ -59,6 +60,8 @@ def pose(
     thumbs = unit(np.tensordot(nearness, _THUMB_SWEEP, 1) + vary(0.12, 3, 3))
 
     lengths = _BONE_LENGTHS * (1 + vary(0.08, 1, 1) + vary(0.05, 5, 3))
+    lengths[:, 0] *= 1 + vary(0.1, 1)
+    lengths[:, 1:] *= 1 - _FLAT_SHORTENING * flatness * curls[..., None] * random.random((count, 1, 3))
     bones = np.concatenate([thumbs[:, None], fingers], axis=1) * lengths[..., None]
     roots = _ROOTS * (1 + vary(0.1, 1, 3) * (1, 0, 1))
     joints = np.zeros((count, 21, 3))
