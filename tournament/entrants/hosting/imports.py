@@ -14,9 +14,11 @@ from typing import Any
 from tournament.processes.launching import PROJECT_ROOT
 
 OUR_PACKAGES = ("agents", "data", "tournament", "vision")
-LIBRARY_FOLDERS = (*site.getsitepackages(), site.getusersitepackages())
+# On Windows, `site` also lists Python's own folder, which holds the standard library.
+_SITE_FOLDERS = (*site.getsitepackages(), site.getusersitepackages())
+LIBRARY_FOLDERS = tuple(folder for folder in _SITE_FOLDERS if folder not in site.PREFIXES)
 _OURS = tuple(os.path.join(PROJECT_ROOT, package, "") for package in OUR_PACKAGES)
-_INSTALLED = tuple(os.path.join(folder, "") for folder in (*LIBRARY_FOLDERS, sysconfig.get_path("stdlib")))
+_INSTALLED = tuple(os.path.join(folder, "") for folder in (*_SITE_FOLDERS, sysconfig.get_path("stdlib")))
 
 
 def is_ours(path: str) -> bool:
