@@ -21,7 +21,7 @@ from vision.gestures.hands.finder import HandFinder
 KIND = "personal_reader"
 # Every lesson starts from these weights, which have seen other people's hands.
 PRETRAINED = Path(__file__).with_name("pretrained_reader.npz")
-STEPS = 800
+STEPS = 1200
 _BATCH, _RATE = 48, 2e-3
 # Deviations of the random changes to each edge map. Shifts are a share of half its side.
 _TILT_RADIANS, _ZOOM, _WARP, _SHIFT, _CONTRAST = 0.25, 0.1, 0.08, 0.06, 0.3

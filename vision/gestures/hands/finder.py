@@ -13,6 +13,8 @@ from vision.gestures.hands.squares import UP, Square
 
 _MOST_HANDS = 2
 _LEAST_PRESENCE = 0.5
+# Below this, a followed hand may have moved half out of its square, so it is searched for again.
+_SURE_PRESENCE = 0.95
 # While one hand is followed, the other may be raised in its place.
 _FRAMES_BETWEEN_SEARCHES = 4
 # A hand this much smaller than the largest belongs to someone in the background.
@@ -36,20 +38,24 @@ class HandFinder:
     def find(self, picture: Image.Image) -> list[Hand]:
         """Two views of one hand, or none. The second is taken through a mirror, so that its errors are its own."""
         self._frames += 1
-        for square in self._likely_squares(picture):
+        views = []
+        if self._followed and self._frames % _FRAMES_BETWEEN_SEARCHES:
+            views = self._first_hand(picture, self._raised_hand(picture, [self._followed]), _SURE_PRESENCE)
+        views = views or self._first_hand(picture, self._search(picture), _LEAST_PRESENCE)
+        self._followed = views[-1].square if views else None
+        return views
+
+    def _first_hand(self, picture: Image.Image, squares: Iterator[Square], least_presence: float) -> list[Hand]:
+        for square in squares:
             first = self._look(picture, square)
             second = self._look(picture, first.square._replace(mirrored=True))
-            if (first.presence + second.presence) / 2 >= _LEAST_PRESENCE:
-                self._followed = second.square
+            if (first.presence + second.presence) / 2 >= least_presence:
                 return [first, second]
-        self.forget()
         return []
 
-    def _likely_squares(self, picture: Image.Image) -> Iterator[Square]:
-        """Each is worked out only if those before it held no hand."""
+    def _search(self, picture: Image.Image) -> Iterator[Square]:
+        """Squares that may hold the hand. Each is worked out only if those before it did not."""
         followed = [self._followed] if self._followed else []
-        if self._frames % _FRAMES_BETWEEN_SEARCHES:
-            yield from self._raised_hand(picture, followed)
         whole = Square(complex(*picture.size) / 2, UP * max(picture.size))
         yield from self._raised_hand(picture, followed + self._palms(picture, whole, _MOST_HANDS))
         # In poor light, a look still finds the hand that a glance has lost.
