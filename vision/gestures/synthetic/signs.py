@@ -49,7 +49,8 @@ class Sign(NamedTuple):
 
     def skeletons(self, count: int, random: np.random.Generator) -> np.ndarray:
         def draw(*ranges: Range) -> np.ndarray:
-            return random.uniform(*np.transpose(ranges), (count, len(ranges)))
+            lows, highs = np.transpose(ranges)
+            return random.uniform(lows, highs, (count, len(ranges)))
 
         leans = draw(*self.leans).repeat(2, axis=1) if self.leans else draw((0, 1)) * FANNED_DEGREES
         joints = pose(draw(*self.fingers), leans, draw(self.thumb)[:, 0], random)
