@@ -21,13 +21,15 @@ from vision.learning.optimiser import Optimiser
 _IMPORTANCE = {"steer": 1.0, "acceleration": 2.0, "brake": 0.0, "nitro": 0.02, "drift": 0.3, "rescue": 8.0, "fire": 0.1}
 _BATCH, _WEIGHT_DECAY = 512, 0.01
 _FEWEST_UPDATES = 40  # an epoch, so that a few minutes of a person's play are still learned well
-_SMOOTHING = 0.03  # leaves every move a small chance, without which self-play could not find better ones
+# A clone that is sure of every move tries nothing else, and self-play cannot improve it. So moves that are like the
+# expert's get some of the credit, and every move gets a little.
+_LIKENESS, _SMOOTHING = 0.3, 0.05
 _HELD_OUT_SHARE = 0.1  # at the end of each match: steps drawn at random would have near twins in the rest
 
 
 class Examples(NamedTuple):
     features: Tensor
-    moves: Tensor
+    targets: Tensor  # the odds to learn for each move, of which the nearest to the expert's has the highest
 
     @classmethod
     def joined(cls, parts: Sequence[Examples]) -> Examples:
@@ -48,9 +50,10 @@ def examples_of(agent: OwnAgent, demonstration: Demonstration) -> tuple[Examples
     wanted = _effect(torch.from_numpy(demonstration.controls).flatten(0, 1)[usable])
     importance = torch.tensor([_IMPORTANCE[control] for control in CONTROLS])
     offered = (controls_of(agent, state, torch.full((len(wanted),), move)) for move in range(agent.move_count))
-    moves = torch.stack([(_effect(controls) - wanted).square() @ importance for controls in offered]).argmin(0)
-    features, split = features_of(agent, state), math.ceil((1 - _HELD_OUT_SHARE) * len(moves))
-    return Examples(features[:split], moves[:split]), Examples(features[split:], moves[split:])
+    distances = torch.stack([(_effect(controls) - wanted).square() @ importance for controls in offered], 1)
+    features, targets = features_of(agent, state), (-distances / _LIKENESS).softmax(1)
+    split = math.ceil((1 - _HELD_OUT_SHARE) * len(targets))
+    return Examples(features[:split], targets[:split]), Examples(features[split:], targets[split:])
 
 
 class Cloner:
@@ -61,10 +64,12 @@ class Cloner:
     def train_epoch(self, examples: Examples, rate: float) -> float:
         """Returns the mean loss."""
         self._actor.train()
-        updates = max(len(examples.moves) // _BATCH, _FEWEST_UPDATES)
+        updates = max(len(examples.targets) // _BATCH, _FEWEST_UPDATES)
         losses = []
-        for rows in torch.randint(len(examples.moves), (updates, _BATCH)):
-            loss = cross_entropy(self._actor(examples.features[rows]), examples.moves[rows], label_smoothing=_SMOOTHING)
+        for rows in torch.randint(len(examples.targets), (updates, _BATCH)):
+            loss = cross_entropy(
+                self._actor(examples.features[rows]), examples.targets[rows], label_smoothing=_SMOOTHING
+            )
             self._optimiser.step(loss, rate, largest_gradient=1.0)
             losses.append(loss.item())
         return sum(losses) / updates
@@ -72,4 +77,5 @@ class Cloner:
     @torch.no_grad()
     def agreement(self, examples: Examples) -> float:
         """The share of the examples in which it picks the expert's move."""
-        return float((self._actor.eval()(examples.features).argmax(1) == examples.moves).float().mean())
+        picked = self._actor.eval()(examples.features).argmax(1)
+        return float((picked == examples.targets.argmax(1)).float().mean())

@@ -72,8 +72,8 @@ class School:
         if syllabus.expert:
             self._gather(syllabus.expert, round_number)
         examples, held_out = map(Examples.joined, zip(*self._examples))
-        if not len(held_out.moves):
-            raise UserError(f"{len(examples.moves)} steps are too few to learn from.")
+        if not len(held_out.targets):
+            raise UserError(f"{len(examples.targets)} steps are too few to learn from.")
         with SummaryWriter(self._run / "curves") as curves, self._venue.progress("epochs", epochs, 0) as advance:
             for epoch in range(epochs):
                 with self._agent.blaming():
@@ -83,4 +83,4 @@ class School:
                     curves.add_scalar(name, value, round_number * epochs + epoch + 1)
                 advance(1)
         self._agent.save(self.network)
-        return Report(len(examples.moves), agreement)
+        return Report(len(examples.targets), agreement)

@@ -24,7 +24,7 @@ _PER_1200 = "/scored_per_1200"
 _DRIVERS_RUN = Path("runs/selfplay")
 _ONLY_FOR_DRIVERS = ("sight", "observation", "start_from", "driver", "rivals")
 # A new critic's first guesses would undo what a clone knows, and a clone is soon ready for opponents at full pace.
-_AGENTS_DEFAULTS = {"warm_up": 0.02, "epsilon": 0.02}
+_AGENTS_DEFAULTS = {"samples": 30.0, "warm_up": 0.02, "epsilon": 0.02}
 
 
 def _line(share_done: float, figures: dict[str, float]) -> str:
