@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 import torch
-from conftest import run
+from conftest import ENVIRONMENT, run
 
 from agents.world import CONTROLS
 from data.recordings import read_recording, recording_writer
@@ -23,6 +23,16 @@ from tournament.selfplay.trainer import Trainer
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*deprecated")
 NUMBERS = itertools.count()
+
+
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
+    """On a busy machine, torch's threads spend their time waiting for each other."""
+    threads = torch.get_num_threads()
+    monkeypatch.setitem(ENVIRONMENT, "OMP_NUM_THREADS", "1")
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
 
 
 @pytest.fixture

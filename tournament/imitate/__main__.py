@@ -82,6 +82,7 @@ def main() -> None:
     from tournament.own.package import load_agent
     from tournament.own.runs import run_folder
 
+    torch.set_num_threads(1)  # the batches are too small to share out; the cores go to the matches
     torch.manual_seed(options.seed)
     agent = load_agent(options.agent)
     for team in (*experts, *opponents):
