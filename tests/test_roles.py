@@ -1,5 +1,6 @@
 import pytest
 
+from agents.roles import constants
 from agents.roles.chaser import CHASER
 from agents.roles.learned import LEARNED
 from agents.roles.machine import ANY, Machine, Situation
@@ -11,18 +12,21 @@ from tournament.engine.game import Controls, Game, Player
 
 ROLES = {"spotter": SPOTTER, "chaser": CHASER, "learned": LEARNED}
 FAR = {"position": -50j}  # every kart faces +z, and the puck is at the centre unless it is moved
+AT_ITS_POST = {"position": -60j, "puck": -63j}  # there is no room behind this puck
 # role, the states that it may be in, the situation, the state that follows
 CASES = [
-    ("spotter", "kickoff", {"position": -15j}, "watch"),
-    ("spotter", "kickoff watch chase track", FAR | {"lost": True}, "search"),
-    ("spotter", "search watch", FAR, "chase"),
-    ("spotter", "watch chase", {"position": 15}, "track"),
-    ("spotter", "watch", {"position": -5j}, "track"),
-    ("spotter", "chase track watch", {"position": -12j}, "watch"),
-    ("chaser", "kickoff position push", {"position": -20j}, "push"),
+    ("spotter", "kickoff", FAR, "kickoff"),
+    ("spotter", "kickoff chase watch strike", {"position": -5j, "puck": 10j}, "strike"),
+    ("spotter", "kickoff chase watch strike", FAR | {"lost": True}, "search"),
+    ("spotter", "search watch strike", {"position": 30j}, "chase"),
+    ("spotter", "chase watch", AT_ITS_POST, "watch"),
+    ("spotter", "chase watch strike search", {"still_steps": constants.STUCK_STEPS}, "unstick"),
+    ("chaser", "kickoff", FAR, "kickoff"),
+    ("chaser", "kickoff", FAR | {"puck": 10j}, "position"),
+    ("chaser", "position push", {"position": -20j}, "push"),
     ("chaser", "kickoff position push", FAR | {"lost": True}, "search"),
     ("chaser", "search push", {"position": 20j}, "position"),
-    ("chaser", "position push", {"position": 0, "puck": -63j + 15}, "push"),
+    ("chaser", "position push search", {"still_steps": constants.STUCK_STEPS}, "unstick"),
     ("learned", "kickoff chase spot", FAR | {"lost": True}, "search"),
     ("learned", "kickoff", FAR, "kickoff"),
     ("learned", "kickoff search spot", {"puck": 20, "is_chaser": True}, "chase"),

@@ -3,58 +3,49 @@
 from __future__ import annotations
 
 import cmath
-import math
 
-import numpy as np
-
-from agents.roles import recovery
+from agents.roles import constants, plays, recovery
 from agents.roles.machine import Role, Situation, Transition
-from agents.roles.steering import drive_to
-from agents.world import GOAL, Action, unit
-from data import rink
-
-RUN_UP = 9.0  # m behind the puck
-LINED_UP, OFF_LINE = math.radians(50), math.radians(95)  # between the way to the puck and its way to the goal
-CONTACT = 1.1  # m from the puck's centre to the point that the kart aims at
+from agents.roles.shots import clamp, kart_shot, on_rink
+from agents.world import Action, unit
 
 
-def _misalignment(now: Situation) -> float:
-    return abs(cmath.phase((GOAL - now.puck) * (now.puck - now.position).conjugate()))
-
-
-def _behind_puck(now: Situation, metres: float) -> complex:
-    puck = now.puck + now.puck_velocity * min(now.distance / 25, 1.0)
-    return puck - unit(GOAL - puck) * metres
+def _excess_angle(now: Situation) -> float:
+    """Radians by which the kart is too far off the line to shoot. A cornered puck is knocked along the boards."""
+    shot = kart_shot(now)
+    behind = shot.puck - constants.ROOM_BEHIND * shot.direction
+    is_cornered = on_rink(behind, 0) != behind
+    return abs(shot.off_line) - constants.LINED_UP - constants.CORNERED_ALLOWANCE * is_cornered
 
 
 def _get_behind(now: Situation) -> Action:
-    return drive_to(now, complex(rink.inside(np.array(_behind_puck(now, RUN_UP)), 2.0)))
+    """From the wrong side, this leads past the puck and not through it."""
+    shot = kart_shot(now)
+    run_up = constants.RUN_UP + constants.RUN_UP_GROWTH * abs(shot.approach)
+    way_in = unit(shot.approach) * cmath.rect(1, -clamp(shot.off_line, constants.WIDEST_SWING))
+    start = on_rink(shot.puck - run_up * way_in, constants.BOARDS_MARGIN)
+    return plays.travel_to(now, start, constants.ARRIVAL_SPEED)
 
 
-def _push(now: Situation) -> Action:
-    careful = now.distance < 10 and _misalignment(now) > 0.25
-    return drive_to(now, _behind_puck(now, max(CONTACT, 0.3 * now.distance)), 13.0 if careful else math.inf)
-
-
-def _cornered(now: Situation) -> bool:
-    """There is no room behind the puck, so the only way is to knock it along the boards."""
-    return bool(rink.nearest_wall(np.array(_behind_puck(now, 3.0)))[0] < 0)
+def _cover(now: Situation) -> Action:
+    """The Spotter starts nearer, so it kicks off. If both karts rush, one lost duel leaves the goal open."""
+    return {} if now.steps_in_state < constants.COVER_STEPS else plays.shoot(now)
 
 
 CHASER = Role(
     transitions=(
-        *recovery.transitions(resume="position"),
-        Transition("kickoff", "push", lambda now: now.distance < 25),
+        *plays.recoveries("position push search", resume="position"),
         Transition("kickoff position push", "search", lambda now: now.lost),
+        Transition("kickoff", "position", plays.is_kicked_off),
         Transition("search", "position", lambda now: not now.lost),
-        Transition("position", "push", lambda now: _misalignment(now) < LINED_UP or _cornered(now)),
-        Transition("push", "position", lambda now: _misalignment(now) > OFF_LINE and not _cornered(now)),
+        Transition("position", "push", lambda now: _excess_angle(now) < 0),
+        Transition("push", "position", lambda now: _excess_angle(now) > constants.OFF_LINE),
     ),
     behaviours={
-        "kickoff": _push,
         "position": _get_behind,
-        "push": _push,
-        "search": lambda now: drive_to(now, now.puck),
+        "push": plays.shoot,
+        "kickoff": _cover,
+        "search": plays.search,
         **recovery.BEHAVIOURS,
     },
 )

@@ -1,4 +1,4 @@
-"""The PuckNet paper's team: Xue chases, Wilber spots, and both follow hand-written rules."""
+"""The PuckNet paper's team: one kart chases, one spots, and both follow hand-written rules."""
 
 from __future__ import annotations
 
@@ -12,4 +12,5 @@ from agents.teams.composed import ComposedTeam
 
 class Team(ComposedTeam):
     def __init__(self, model: Path | None = None) -> None:
-        super().__init__(CameraSight(model), roles=(CHASER, SPOTTER), karts=("xue", "wilber"))
+        # The paper's Chaser was Xue, which is heavier and turns wider.
+        super().__init__(CameraSight(model), roles=(CHASER, SPOTTER), karts=("wilber", "wilber"))

@@ -9,5 +9,5 @@ from agents.teams.composed import ComposedTeam
 
 
 class Team(ComposedTeam):
-    def __init__(self, kart: str = "xue") -> None:
+    def __init__(self, kart: str = "wilber") -> None:
         super().__init__(TrueSight(), roles=(CHASER, SPOTTER), karts=(kart, "wilber"))
