@@ -1,0 +1,1 @@
+"""Searches the constants that an agent declares."""
