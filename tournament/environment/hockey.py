@@ -89,7 +89,7 @@ class HockeyEnv(ParallelEnv):
             agent: copy.deepcopy(self._parts.action_space) for agent in self._seats
         }  # each has a seed
         self._rng = np.random.default_rng()
-        self._scene: Scene | None = None
+        self._steps = -1  # until the first reset
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -117,7 +117,7 @@ class HockeyEnv(ParallelEnv):
         self._score = snapshot.score
         states, soccer, teams = (snapshot.team_state(0), snapshot.team_state(1)), snapshot.soccer_state(), self._teams
         rows, puck = np.array([*map(kart_rows, states)]), np.array([snapshot.puck] * teams)
-        self._scene = scene_from_rows(rows[:teams], rows[::-1][:teams], puck, _SIGNS[:teams], last_puck)
+        self._scene: Scene = scene_from_rows(rows[:teams], rows[::-1][:teams], puck, _SIGNS[:teams], last_puck)
         seen, observations, infos = self._parts.observe(self._scene), {}, {}
         for agent, (team, row) in self._seats.items():
             observations[agent] = images[2 * row + team] if self._pixels else seen[team, row]
@@ -139,8 +139,9 @@ class HockeyEnv(ParallelEnv):
         return lead or int(np.sign(last_z) * has_crossed)
 
     def step(self, actions: dict[str, Any]) -> tuple[dict[str, Any], ...]:
-        if not self.agents or (before := self._scene) is None:
+        if not self.agents:
             raise ValueError("No episode is running. Call reset first.")
+        before = self._scene
         controls, self.agents = self._controls(actions), []  # if the opponent fails, the episode stays over
         observations, infos = self._observe(self._game.step(list(controls)), before.puck.position)
         self._steps += 1
@@ -153,7 +154,7 @@ class HockeyEnv(ParallelEnv):
 
     def render(self) -> np.ndarray:
         """The rink from above, as an RGB array."""
-        if self._scene is None:
+        if self._steps < 0:
             raise ValueError("There is nothing to draw. Call reset first.")
         return picture_of(self._scene, 0, self._game.names, self._score, self._steps)
 

@@ -53,18 +53,19 @@ def as_action(space: spaces.Space[Any], given: Any, leading: tuple[int, ...], wh
         actions = np.asarray(given.detach().cpu() if hasattr(given, "detach") else given)
     except ValueError:  # ragged
         actions = np.array(None)
+    shape = leading + (space.shape or ())
     if isinstance(space, (spaces.Discrete, spaces.MultiDiscrete)):
         counts = space.n if isinstance(space, spaces.Discrete) else space.nvec
         wanted = f"a whole number from 0 to {counts - 1}"
-        is_valid = actions.dtype.kind in "iu" and actions.shape == leading + space.shape
+        is_valid = actions.dtype.kind in "iu" and actions.shape == shape
         is_valid = is_valid and bool(((actions >= 0) & (actions < counts)).all())
     else:
         wanted = f"finite numbers from {space}"
-        is_valid = actions.dtype.kind in "biuf" and actions.shape == leading + (space.shape or ())
+        is_valid = actions.dtype.kind in "biuf" and actions.shape == shape
         is_valid = is_valid and bool(np.isfinite(actions).all())
     if not is_valid:
-        shape = f" for each kart, in an array that begins with the shape {leading}" if leading else ""
-        raise ValueError(f"{who} needs {wanted}{shape}, not {given!r:.200}.")
+        layout = f" for each kart, in an array that begins with the shape {leading}" if leading else ""
+        raise ValueError(f"{who} needs {wanted}{layout}, not {given!r:.200}.")
     return actions
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from agents.world import GOAL, Scene, unit
 from data.support.arrays import Array, library_of
@@ -21,7 +21,8 @@ def progress(scene: Scene) -> Array:
     return -abs(GOAL - puck) / _PUCK_METRES - nearest / _KART_METRES
 
 
-class GoalReward(NamedTuple):
+@dataclass(frozen=True)
+class GoalReward:
     conceding: float = 1.0  # the cost of a goal against, where a goal for is worth 1
     shaping: float = 0.0  # the weight of a change in `progress`
 

@@ -67,7 +67,9 @@ def _scripted(policy: Any, folder: Path) -> Any:
         places = re.findall(r'File "(.+?)", line (\d+)', str(error))
         theirs = [f"{file}, line {line}" for file, line in places if Path(file).is_relative_to(folder.resolve())]
         reason = str(error).strip().split('File "')[0].strip().rstrip(":.")
-        raise UserError(f"{(theirs or [folder])[0]}: TorchScript cannot compile this: {reason}.\n{CONTRACT}") from None
+        raise UserError(
+            f"{theirs[0] if theirs else folder}: TorchScript cannot compile this: {reason}.\n{CONTRACT}"
+        ) from None
 
 
 def check_policy(policy: Any, folder: Path) -> tuple[int, int]:

@@ -6,7 +6,7 @@ CONTROLS = ["steer", "acceleration", "brake", "nitro", "drift", "rescue", "fire"
 MOVES: list[dict[str, float]] = [
     *({"acceleration": 1, "steer": steer} for steer in (-1, -0.7, -0.4, 0, 0.4, 0.7, 1)),
     *({"brake": 1, "steer": steer} for steer in (-1, -0.6, 0, 0.6, 1)),  # a kart turns three times faster in reverse
-    *({"acceleration": 1, "drift": 1, "steer": steer} for steer in (-1, 1)),
+    *({"acceleration": 1, "drift": 1, "steer": steer} for steer in (-1.0, 1.0)),
     {"acceleration": 1, "fire": 1},
     {"rescue": 1},
     {},  # coast

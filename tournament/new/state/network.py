@@ -17,8 +17,9 @@ class Network(nn.Module):
             nn.Linear(WIDTH, WIDTH),
             nn.ReLU(),
         )
-        for layer in self.hidden[::2]:
-            nn.init.orthogonal_(layer.weight)  # torch's own start is so small that it learns slowly
+        for layer in self.hidden:
+            if isinstance(layer, nn.Linear):
+                nn.init.orthogonal_(layer.weight)  # torch's own start is so small that it learns slowly
         self.scores = nn.Linear(WIDTH, len(moves))
         # Untrained, it should mostly drive. A kart that often brakes or calls a rescue never finds out about the puck.
         self.scores.bias.data = torch.tensor(
