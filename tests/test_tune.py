@@ -7,6 +7,7 @@ from conftest import ROOT, write_agent
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agents.sight.sightings import CAMERA_BEHIND
 from agents.sight.simulated import DetectorModel
 from data.camera import Camera
 from data.frames.datasets import index_episodes
@@ -148,12 +149,15 @@ def test_the_simulated_view_is_the_engines(frames):
     errors = []
     for label in unspent(index_episodes([frames], frames), {}):
         real = Camera.from_state(label)
-        if label["puck_pixels"] > 20 and label["depth"] > 8:
-            position, looking = complex(*real.position[::2]), complex(*real.view[:3:2, 2])
+        position, looking = complex(*real.position[::2]), complex(*real.view[:3:2, 2])
+        is_slow = abs(position - complex(*label["pose"][:2])) < CAMERA_BEHIND + 0.1  # labels hold no speed
+        if is_slow and label["puck_pixels"] > 20 and label["depth"] > 8:
             ours = camera_at(position, looking / abs(looking), speed=0)
-            errors.append(abs(ours.project(np.array(label["puck"]))[0] - label["centre"]))
+            errors.append(ours.project(np.array(label["puck"]))[0] - label["centre"])
             assert ours.projection == pytest.approx(real.projection, abs=0.01)
-    assert len(errors) > 30 and (np.median(errors, 0) < 3).all()
+    across, down = np.transpose(errors)
+    assert len(errors) > 30 and np.median(abs(across)) < 0.5
+    assert abs(np.median(down)) < 1.5  # the real camera also nods as the kart speeds up and brakes, and ours does not
 
 
 class Watcher:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import argparse
 import hashlib
+import math
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from agents.sight.simulated import DetectorModel
 from data.storage.files import atomic_write, write_json
@@ -30,6 +33,7 @@ from tournament.tune.verdict import Verdict
 
 _VERSION = 1
 _OPPONENTS = ["AI", "chaser_agent", "striker_agent"]
+_TYPICAL_RANGE = 20  # m, at which the camera is described
 _NO_LIMIT = 10**6  # goals; a limit would hide the differences between good values
 
 
@@ -90,10 +94,11 @@ def _camera(team: Variant, options: argparse.Namespace, store: Store, venue: Ven
     if not store.get("camera"):
         store.put("camera", fit_camera(team, options.camera_frames, options.graphics or default_graphics(), venue))
     camera = DetectorModel(*store.get("camera"))
-    chance, spread = camera.chance_of_finding(20), 20 * (camera.range_error + 20 * camera.range_error_growth)  # type: ignore[arg-type]
+    chance = camera.chance_of_finding(np.array(_TYPICAL_RANGE))
+    spread = _TYPICAL_RANGE * (camera.range_error + _TYPICAL_RANGE * camera.range_error_growth)
     venue.tell(
-        f"The simulated camera finds {chance:.0%} of pucks at 20 m, and misjudges their distance by {spread:.1f} m. "
-        f"It sees a false one in {camera.false_alarm_rate:.1%} of the frames that have none."
+        f"The simulated camera finds {chance:.0%} of pucks at {_TYPICAL_RANGE} m, and misjudges their distance by "
+        f"{spread:.1f} m. It sees a false one in {camera.false_alarm_rate:.1%} of the frames that have none."
     )
     return camera
 
@@ -146,8 +151,8 @@ def main() -> None:
         rules = Rules(options.num_frames, max_score=_NO_LIMIT, graphics=options.graphics)
         # A search that goes on from written values must not be tested on the starts that chose them.
         seed = int(key_of(options.seed, declared.present)[:7], 16)
-        starts = (-(-games // 2) for games in (options.games, options.test_games))
-        plan = Plan(opponents, rules, options.trials, next(starts), next(starts), options.conceded, seed)
+        trial_starts, test_starts = (math.ceil(games / 2) for games in (options.games, options.test_games))
+        plan = Plan(opponents, rules, options.trials, trial_starts, test_starts, options.conceded, seed)
         verdict = Search(Matches(Setting(agent, declared, camera), store, venue), plan, venue.tell).run()
         write_json(run / "result.json", verdict.to_json())
         _report(verdict, declared)

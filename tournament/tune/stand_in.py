@@ -12,8 +12,8 @@ from agents.world import State, along, on_ice, read_karts
 from data.camera import FOCAL_PIXELS, HEIGHT, NEAR_PLANE, WIDTH, Camera
 
 Pixel = tuple[float, float]  # x and y in a frame
-_PITCH = 0.19  # radians by which the game's camera looks down
-_HEIGHT, _RISE = 1.12, 0.017  # m at rest, and further metres for each m/s
+_PITCH, _DIP = 0.175, 0.002  # radians by which the game's camera looks down at rest, and further ones for each m/s
+_HEIGHT, _RISE = 1.15, 0.016  # m at rest, and further metres for each m/s
 _FAR_PLANE = 1000.0  # m
 _OVERHANG = 40  # pixels; a near puck shows though its centre lies this far outside the frame
 _DEPTH_SCALE = _FAR_PLANE / (_FAR_PLANE - NEAR_PLANE)
@@ -30,14 +30,15 @@ _PROJECTION = np.array(
 
 def camera_at(position: complex, looking: complex, speed: float) -> Camera:
     """The matrices that the engine would give. Without graphics it never updates them."""
-    down, level = math.sin(_PITCH), math.cos(_PITCH)
+    pitch, height = _PITCH + _DIP * max(speed, 0), _HEIGHT + _RISE * max(speed, 0)
+    down, level = math.sin(pitch), math.cos(pitch)
     view = np.eye(4, dtype=np.float32)
     view[:3, :3] = (  # its columns point right, up and ahead
         (looking.imag, looking.real * down, looking.real * level),
         (0, level, -down),
         (-looking.real, looking.imag * down, looking.imag * level),
     )
-    view[3, :3] = (-position.real, -_HEIGHT - _RISE * max(speed, 0), -position.imag) @ view[:3, :3]
+    view[3, :3] = (-position.real, -height, -position.imag) @ view[:3, :3]
     return Camera(view, _PROJECTION.copy())
 
 
