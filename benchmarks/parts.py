@@ -19,7 +19,7 @@ def act(bench: Bench) -> Iterator[Row]:
     """On the steps of a real match. The paper's network is untrained, which does not change its cost."""
     import torch
 
-    from agents.teams import our_agent, state_agent
+    from agents.teams import one_network, our_agent
     from vision.detector import KIND, Detector
     from vision.network import PRESETS, PuckNet
 
@@ -42,7 +42,7 @@ def act(bench: Bench) -> Iterator[Row]:
         yield Row(f"detector, {calls} batches of two", "ms/frame", ours, "paper's network", theirs)
         ours, theirs = (acting(our_agent.Team(model), calls, "team1_images") for model in (None, paper))
         yield Row(f"our_agent's act, {calls} steps", "ms", ours, "paper's network", theirs)
-        ours = acting(state_agent.Team(), 10 * calls, "team2_state", "soccer_state")
+        ours = acting(one_network.Team(), 10 * calls, "team2_state", "soccer_state")
         yield Row(f"state_agent's act, {10 * calls} steps", "ms", ours)
 
 

@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 
 from agents.driver.driver import DRIVERS, Choice
 from agents.driver.policy import Policy
+from agents.sight.rows import scene_from_rows
+from agents.sight.truth import NOT_YET_SEEN
 from agents.teams import one_network, our_agent
+from agents.teams.composed import SHIPPED_POLICY
 from agents.world import CONTROLS, Condition, Karts, Puck, Scene, map_arrays
 from data.recordings import read_recording
 from data.support.arrays import as_tensor
@@ -117,6 +120,23 @@ def test_one_object_beats_the_engines_ai_from_both_sides_with_one_to_three_karts
             scored, conceded = scored + ours, conceded + theirs
     assert scored >= 14
     assert conceded <= 3
+
+
+def test_state_agents_network_is_the_shipped_policy_traced(rendered):
+    frames = list(read_recording(rendered / "match.pkl"))[:50]
+    policy, team, memory = Policy(SHIPPED_POLICY), one_network.Team(), None
+    team.new_match(1, 2)
+    last_puck, agreements = np.array([complex(NOT_YET_SEEN)]), []
+    for frame in frames:
+        states = frame["team2_state"], frame["team1_state"]
+        rows = [np.array([one_network.kart_rows(karts)]) for karts in states]
+        scene = scene_from_rows(*rows, np.array([frame["soccer_state"]["ball"]["location"]]), -np.ones(1), last_puck)
+        observation = policy.driver.observe(scene, memory)
+        controls, memory = policy.driver.decide(observation, policy.driver.best(policy(observation.inputs)))
+        traced = [list(action.values()) for action in team.act(*states, frame["soccer_state"])]
+        agreements.append(np.allclose(traced, controls[0]))
+        last_puck = scene.puck.position
+    assert all(agreements)
 
 
 def test_our_agent_survives_odd_frames_and_states(rendered):

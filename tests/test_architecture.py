@@ -45,4 +45,4 @@ def test_every_documented_command_has_its_flags_and_a_quick_help(module):
 
 
 def test_a_headless_match_does_not_load_torch():
-    assert not loads_torch("tournament.runner", "state_agent", "striker_agent", "-f", "3")[0]
+    assert not loads_torch("tournament.runner", "our_agent_true", "striker_agent", "-f", "3")[0]

@@ -115,7 +115,7 @@ def test_packages_in_the_working_directory_do_not_replace_ours(cli, tmp_path, mo
     if module == "vision.detect":
         assert "usage" in cli(module, "--help").stdout
     else:
-        assert "Match results" in cli(module, "state_agent", "AI", "-f", 2, "-j", 2, "--json", "r.json").stdout
+        assert "Match results" in cli(module, "state_agent_0_1", "AI", "-f", 2, "-j", 2, "--json", "r.json").stdout
         assert json.loads((tmp_path / "r.1.json").read_text())["teams"][0]["status"] == "ok"
 
 

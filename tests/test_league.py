@@ -41,13 +41,13 @@ def test_a_folder_of_zips_gives_a_table_in_which_names_stay_text(cli, tmp_path):
         shutil.make_archive(tmp_path / "class" / name, "zip", tmp_path / name)
     (tmp_path / "class" / "broken.zip").write_text("not a zip")
     (tmp_path / "class" / "tom.tar.gz").touch()
-    told = cli("tournament.league", "state_agent", "class", "--games", 2, "-f", 200, "--json", "league.json").stderr
+    told = cli("tournament.league", "state_agent_0_1", "class", "--games", 2, "-f", 200, "--json", "league.json").stderr
     assert "tom.tar.gz" in told
     assert told.count("ValueError: <script>") == 1
     assert "chatter" not in told
     summary = json.loads((tmp_path / "league.json").read_text())
     table = {row["name"]: (row["wins"], row["losses"], row["forfeits"]) for row in summary["standings"]}
-    assert list(table.items())[:2] == [("state_agent", (6, 0, 0)), ("=1+1", (4, 2, 0))]
+    assert list(table.items())[:2] == [("state_agent_0_1", (6, 0, 0)), ("=1+1", (4, 2, 0))]
     assert table["broken"] == (0, 6, 6)
     assert table["<b>bold"] == (0, 6, 6)  # failing later than the broken zip earns it nothing
     idle = summary["standings"][1]
@@ -116,12 +116,12 @@ def test_one_worker_mixes_rendered_and_headless_matches(cli, tmp_path):
 
 
 def test_head_to_head_stops_early(cli):
-    output = cli("tournament.league", "idle_agent", "state_agent", "--head_to_head", "--games", 200, "-m", 1).stdout
-    assert "state_agent is stronger after 16 matches" in output
+    output = cli("tournament.league", "idle_agent", "state_agent_0_1", "--head_to_head", "--games", 200, "-m", 1).stdout
+    assert "state_agent_0_1 is stronger after 16 matches" in output
 
 
 def test_the_statistics_describe_the_match():
-    result = play_fixture(Fixture((find_team("idle_agent"), find_team("state_agent")), Rules(max_score=2), 0))
+    result = play_fixture(Fixture((find_team("idle_agent"), find_team("state_agent_0_1")), Rules(max_score=2), 0))
     idle, ours = result.match.tallies
     assert ours.touches >= ours.shots >= ours.on_target >= 2
     assert ours.own_goals == idle.actions["throttle"] == idle.shots == 0
@@ -140,7 +140,7 @@ def test_a_dying_process_costs_one_job():
 def test_a_ray_cluster_gives_the_same_results(cli, tmp_path):
     start = "import ray; print(ray.init(num_cpus=2, include_dashboard=False)['address'], flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    league = ("tournament.league", "state_agent", "AI", "--games", 2, "-f", 200)
+    league = ("tournament.league", "state_agent_0_1", "AI", "--games", 2, "-f", 200)
     with subprocess.Popen(
         [sys.executable, "-c", start], env=ENVIRONMENT | {"RAY_USAGE_STATS_ENABLED": "0"}, **pipes
     ) as cluster:
@@ -274,7 +274,7 @@ def failing_at(step, folder):
 def test_failing_late_is_no_better_than_failing_early(tmp_path):
     match = play_fixture(Fixture((failing_at(2, tmp_path), failing_at(9, tmp_path)), Rules(steps=10), 0)).match
     assert [(each.forfeited, each.scored, each.conceded) for each in match.appearances()] == [(True, 0, 3)] * 2
-    rout = play_fixture(Fixture((failing_at(700, tmp_path), find_team("state_agent")), Rules(700, max_score=99), 0))
+    rout = play_fixture(Fixture((failing_at(700, tmp_path), find_team("state_agent_0_1")), Rules(700, max_score=99), 0))
     assert rout.match.result.teams[0].forfeited
     assert rout.match.result.score[1] > 3
 

@@ -121,7 +121,7 @@ def test_it_says_what_was_left_out_and_what_a_head_to_head_found(reader, tmp_pat
 
 
 def test_a_real_match_is_one_click_from_its_replay(reader, tmp_path):
-    teams = [find_team("state_agent"), find_team("AI")]
+    teams = [find_team("state_agent_0_1"), find_team("AI")]
     league = play_league(teams, Plan(1, rules=Rules(max_score=99)), Venue(tmp_path))
     assert all((tmp_path / match.replay).stat().st_size < 50_000 for match in league.matches)
     reader.open(league, tmp_path)
@@ -129,7 +129,7 @@ def test_a_real_match_is_one_click_from_its_replay(reader, tmp_path):
     for _ in range(2):
         reader.click("th button", "Match")
     reader.click("td .watch")
-    assert reader.wait_for("return stkReplay.viewer.clip?.names") == ["AI", "state_agent"]
+    assert reader.wait_for("return stkReplay.viewer.clip?.names") == ["AI", "state_agent_0_1"]
     reader.run("stkReplay.viewer.seek(stkReplay.viewer.clip.last)")
     assert reader.run("return stkReplay.viewer.part('score').textContent") == reader.texts("td.score")[0]
     reader.driver.back()

@@ -54,15 +54,15 @@ def test_curves_of_resumed_runs_are_compared(plot, tmp_path):
 
 
 def test_a_team_attacks_to_the_right_from_either_side(plot, tmp_path):
-    teams = [find_team("idle_agent"), find_team("state_agent")]
+    teams = [find_team("idle_agent"), find_team("state_agent_0_1")]
     league = play_league(teams, Plan(1, rules=Rules(max_score=2)), Venue(tmp_path / "league"))
     write_reports(league, tmp_path / "league")
     ours, idle = tracks_in_league(tmp_path / "league", None)
-    assert (ours.name, len(ours.shots)) == ("state_agent", 2 * league.standing("state_agent").statistics.shots)
+    assert (ours.name, len(ours.shots)) == ("state_agent_0_1", 2 * league.standing("state_agent_0_1").statistics.shots)
     assert all(shot.position.real > 0 < shot.velocity.real for shot in ours.shots)
     heat = maps.heat_of(idle.karts)
     assert heat[:, :30].sum() / 100 == pytest.approx(100, abs=1)  # per cent, all of it by its own goal
-    plot("league", "--teams", "state_agent", "-o", "one.png")
+    plot("league", "--teams", "state_agent_0_1", "-o", "one.png")
     plot(RECORDING, "--show", "shots", "heat", "-o", "two.png")
     one, two = Image.open(tmp_path / "one.png"), Image.open(tmp_path / "two.png")
     assert one.width > two.width

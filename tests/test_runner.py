@@ -20,11 +20,16 @@ def plain_frames(path):
 
 
 def test_the_last_line_the_json_and_the_recording_agree(cli, tmp_path):
-    output = cli("tournament.runner", "state_agent", "idle_agent", "-m", 1, "--json", "r.json", "-s", "r.pkl").stdout
+    output = cli(
+        "tournament.runner", "state_agent_0_1", "idle_agent", "-m", 1, "--json", "r.json", "-s", "r.pkl"
+    ).stdout
     result, frames = json.loads((tmp_path / "r.json").read_text()), list(plain_frames(tmp_path / "r.pkl"))
     assert output.splitlines() == ["Graphics: none needed", "Match results [1, 0]"]
     assert result["score"] == [1, 0]
-    assert [(team["name"], team["status"]) for team in result["teams"]] == [("state_agent", "ok"), ("idle_agent", "ok")]
+    assert [(team["name"], team["status"]) for team in result["teams"]] == [
+        ("state_agent_0_1", "ok"),
+        ("idle_agent", "ok"),
+    ]
     assert result["steps"] == len(frames)
     assert [frame["soccer_state"]["score"] for frame in frames[-2:]] == [[0, 0], [1, 0]]
     assert frames[0]["soccer_state"]["ball"]["location"][1] == 1

@@ -61,6 +61,15 @@ def test_a_bundle_plays_exactly_as_its_source_does_with_the_weights_of_another_t
     assert results[0] == results[1]
 
 
+def test_state_agents_bundle_is_one_network_that_keeps_the_rules(cli, tmp_path):
+    cli("tournament.bundle", "state_agent", "-o", "ours.zip")
+    assert weights_in(tmp_path / "ours.zip") == [(ROOT / "agents/teams/one_network.pt").read_bytes()]
+    assert not [
+        name for name in zipfile.ZipFile(tmp_path / "ours.zip").namelist() if "roles" in name or "driver" in name
+    ]
+    assert "It follows the protocol." in cli("tournament.check", "ours.zip", "-f", 10).stdout
+
+
 def copy_with_a_change(original, kind, path):
     about, arrays = load_weights(original, kind)
     save_weights(path, kind, about, {name: (array * 0.99).astype(array.dtype) for name, array in arrays.items()})

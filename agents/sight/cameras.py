@@ -44,9 +44,7 @@ class CameraSight(Sight):
     def can_use(self, player_state: Sequence[State]) -> bool:
         return all(map(_is_sane, player_state))
 
-    def look(  # type: ignore[override]
-        self, own: Karts, restarted: bool, player_state: Sequence[State], player_image: Sequence[Any]
-    ) -> Seen:
+    def look(self, own: Karts, restarted: bool, player_state: Sequence[State], player_image: Sequence[Any]) -> Seen:
         return Seen(self._belief.update(own, restarted, self._sightings(player_state, player_image, self._sign)))
 
     def notes(self) -> dict[str, Any]:

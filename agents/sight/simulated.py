@@ -92,7 +92,7 @@ class SimulatedSight(Sight):
         self._sign, self._belief = side_sign(team), TeamBelief(side_sign(team))
         self._cameras = SimulatedCameras((1, num_players), np.random.default_rng(team))
 
-    def look(  # type: ignore[override]
+    def look(
         self,
         own: Karts,
         restarted: bool,

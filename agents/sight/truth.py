@@ -32,7 +32,7 @@ class TrueSight(Sight):
         )
         return true_puck(self._position, last_position)
 
-    def look(  # type: ignore[override]
+    def look(
         self,
         own: Karts,
         restarted: bool,

@@ -1,4 +1,4 @@
-"""The shipped teams. Each is imported only when it plays, so that most state agents never load torch."""
+"""The shipped teams. Each is imported only when it plays, so that the rest start without torch."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ class Shipped(NamedTuple):
     module: str
     team: str = "Team"
     arguments: tuple[str, ...] = ()
-    options: tuple[str, ...] = ()  # which of `model` (a detector), `policy` (a driver) and `kart` it can be given
+    options: tuple[str, ...] = ()  # what it can be given: `model` (a detector), `policy`, `network` or `kart`
+    with_policy: str | None = None  # the team that plays in its place when it is given a policy file
 
     def make(self) -> Any:
         """The team, in this process."""
@@ -21,13 +22,13 @@ class Shipped(NamedTuple):
 
 SHIPPED = {
     "our_agent": Shipped("our_agent", options=("model", "policy")),
-    "our_agent_simulated": Shipped("ladder", "SimulatedTeam", options=("policy",)),
-    "our_agent_true": Shipped("ladder", "TrueTeam", options=("policy",)),
+    "our_agent_simulated": Shipped("simulated", "SimulatedTeam", options=("policy",)),
+    "our_agent_true": Shipped("state_agent", options=("policy",)),
     "paper_agent": Shipped("paper_agent", options=("model",)),
     "paper_agent_true": Shipped("paper_true", options=("kart",)),
     "pointer_agent": Shipped("pointer_agent", options=("model",)),
     "heatmap_agent": Shipped("heatmap_agent", options=("model",)),
-    "state_agent": Shipped("state_agent", options=("policy",)),
+    "state_agent": Shipped("one_network", options=("network",), with_policy="our_agent_true"),
     "state_agent_0_1": Shipped("release_0_1", arguments=("state",)),
     "our_agent_true_0_1": Shipped("release_0_1", arguments=("camera",)),
     "our_agent_simulated_0_1": Shipped("release_0_1", arguments=("camera", "simulated")),

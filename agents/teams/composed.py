@@ -18,6 +18,8 @@ from agents.roles.senses import Senses, sense
 from agents.sight.sight import Sight
 from agents.world import Action, Scene, State, as_actions, read_condition, read_karts, side_sign
 
+SHIPPED_POLICY = Path(__file__).with_name("our_agent.npz")
+
 
 class ComposedTeam:
     """It follows the course's protocol. Its `agent_type` is its sight's.

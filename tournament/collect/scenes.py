@@ -13,7 +13,7 @@ from agents.roles.spotter import SPOTTER
 from agents.sight.sightings import HALF_VIEW
 from agents.sight.truth import TrueSight
 from agents.teams.composed import ComposedTeam
-from agents.teams.ladder import SimulatedTeam
+from agents.teams.simulated import SimulatedTeam
 from agents.world import on_ice, read_karts, unit
 from data import rink
 from data.camera import Camera

@@ -6,6 +6,7 @@ import argparse
 import importlib.util
 import os
 import sys
+import zipfile
 from contextlib import suppress
 from enum import Enum
 from pathlib import Path
@@ -94,12 +95,18 @@ def _weights(path: Path, kind: str) -> Path:
 def shipped_team(text: str, model: Path | None = None) -> Source:
     """Ours, whatever the working directory holds. `text` is NAME, NAME:RUN or NAME:KART."""
     name, _, run = text.partition(":")
+    if run and not run.endswith(".pt"):
+        name = SHIPPED[name].with_policy or name
     accepted = SHIPPED[name].options
     options: list[tuple[str, Path | str]] = []
     if run and "policy" in accepted:
         options.append(("policy", _weights(Path(run), policy.KIND)))
         if policy.Policy(Path(run)).needs_opponents and name in BLIND_TO_OPPONENTS:
             raise UserError(f"{run} needs to see the opponents, and {name} cannot. Train it with `--sight camera`.")
+    elif run and "network" in accepted:
+        if not zipfile.is_zipfile(run):
+            raise UserError(f"{run} is not a TorchScript file. Make one with `python -m tournament.selfplay.export`.")
+        options.append(("network", Path(run).resolve()))
     elif run and "kart" in accepted:
         options.append(("kart", run))
     elif run:

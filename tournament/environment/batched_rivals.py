@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from agents import teams
 from agents.driver.memory import Memory
 from agents.driver.policy import Policy
 from agents.scripted.styles import STYLES, for_karts, play_style
+from agents.teams.composed import SHIPPED_POLICY
 from agents.teams.scripted import Team as ScriptedTeam
 from agents.world import CONTROLS, Scene
 from data.support.errors import UserError
 from tournament.environment.parts import checked_controls
-
-_SHIPPED_POLICY = Path(teams.__file__).with_name("state_agent.npz")
 
 
 class Rival:
@@ -70,7 +67,7 @@ def rival_of(opponent: str | Callable[[Scene], Any]) -> Rival:
     name, _, run = str(opponent).partition(":")
     if name == "state_agent":
         try:
-            return _Learned(name, Policy(run or _SHIPPED_POLICY))
+            return _Learned(name, Policy(run or SHIPPED_POLICY))
         except UserError as error:
             raise ValueError(f"opponent: {error}") from None
     styles = {f"{style}_agent": style for style in STYLES}

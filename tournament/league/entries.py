@@ -90,6 +90,6 @@ def runner_argument(team: Source) -> str:
         path = shown_path(team.where)
         path = f"./{path}" if path.startswith("-") or path == "AI" else path
         return f"{path}@{shown_path(team.python)}" if team.python else path
-    if "policy" in options:
-        return f"{team.where}:{shown_path(options['policy'])}"
+    if weights := options.get("policy") or options.get("network"):
+        return f"{team.where}:{shown_path(weights)}"
     return f"{team.where}:{options.get('kart', '')}" if ":" in team.name else team.where
