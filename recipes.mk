@@ -1,4 +1,4 @@
-# How the shipped weights are made. Every step resumes.
+# How the weights are made. Every step resumes, and writes under runs/.
 
 .PHONY: detector heads exam policies
 
@@ -8,7 +8,7 @@ COLLECT := $(PY) -m tournament.collect
 frames = for job in $(4); do \
   $(COLLECT) $${job%:*} -n $${job\#*:} -o runs/$(1)/$(2) --graphics $(2) --seed $(3) || exit 1; done
 
-# About five hours of one core. Every step resumes.
+# About five hours of one core. It gives a detector like the shipped one, which an earlier release trained.
 detector: setup
 	$(call frames,frames,lit,0,zamboni:14000 spotter_trainer:10000 spotter_gather:4000)
 	$(call frames,frames,fast,0,zamboni:4000 spotter_trainer:4000)
@@ -27,7 +27,7 @@ detector: setup
 heads: setup
 	$(call frames,head_frames,lit,1,zamboni:6000 spotter_trainer:6000 match:4000)
 	$(call frames,head_frames,fast,1,zamboni:2000 spotter_trainer:3000)
-	$(PY) -m vision.train runs/head_frames -o runs/pointer --head pointer --start_from shipped --epochs 3 --rate 2e-3
+	$(PY) -m vision.train runs/head_frames -o runs/pointer --head pointer --start_from shipped --epochs 4 --rate 3e-3
 	$(PY) -m vision.train runs/head_frames -o runs/heatmap --head heatmap --start_from shipped --epochs 3
 
 # Frames that no training sees, and the shipped detector's figures on them.
@@ -36,12 +36,13 @@ exam: setup
 	  $(call frames,exam,$$graphics,1000,zamboni:1000 spotter_trainer:1000 spotter_gather:1000); \
 	  $(PY) -m vision.evaluate runs/exam/$$graphics || exit 1; done
 
-SELFPLAY := $(PY) -m tournament.selfplay
-FINE_TUNE := --matches 2048 --batch 8192 --rate 1e-3 --entropy 0.006 --difficulty 1 --checkpoint_reward 0 --swap_episodes 400
+RELEASED := agents/teams/release_0_1
+SELFPLAY := $(PY) -m tournament.selfplay --driver full --width 256 --matches 4096 --batch 16384 --rate 1e-3 \
+  --entropy 0.005 --difficulty 1 --checkpoint_reward 0 --conceding 1.5 --scripted_share 0.4 \
+  --swapper prioritised --swap_episodes 600 --rivals $(RELEASED).camera.npz $(RELEASED).state.npz
 
-# About 50 minutes of one core. Every step resumes.
+# About 40 minutes of one core. agents/teams/our_agent.npz is runs/our_agent/policy.npz.
 policies: setup
-	$(SELFPLAY) -o runs/basics --samples 30
-	$(SELFPLAY) -o runs/state_agent --start_from runs/basics --samples 216 $(FINE_TUNE) --conceding 3 --scripted_share 0.6
-	$(SELFPLAY) -o runs/our_agent --start_from runs/state_agent --samples 137 $(FINE_TUNE) --conceding 4 \
-	  --scripted_share 0.75 --discount 0.995 --sight camera
+	$(SELFPLAY) -o runs/our_agent --start_from $(RELEASED).camera.npz --samples 140 --warm_up 0.01 --sight camera
+	$(SELFPLAY) -o runs/state_agent --start_from runs/our_agent --samples 50
+	$(PY) -m tournament.selfplay.export runs/state_agent -o runs/one_network.pt

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.driver.driver import DRIVERS, Choice
+from agents.driver.export import export_network
 from agents.driver.policy import Policy
 from agents.sight.rows import scene_from_rows
 from agents.sight.truth import NOT_YET_SEEN
@@ -122,9 +123,10 @@ def test_one_object_beats_the_engines_ai_from_both_sides_with_one_to_three_karts
     assert conceded <= 3
 
 
-def test_state_agents_network_is_the_shipped_policy_traced(rendered):
+def test_an_exported_network_plays_as_its_policy_does(rendered, tmp_path):
+    export_network(Policy(SHIPPED_POLICY), tmp_path / "network.pt")
     frames = list(read_recording(rendered / "match.pkl"))[:50]
-    policy, team, memory = Policy(SHIPPED_POLICY), one_network.Team(), None
+    policy, team, memory = Policy(SHIPPED_POLICY), one_network.Team(tmp_path / "network.pt"), None
     team.new_match(1, 2)
     last_puck, agreements = np.array([complex(NOT_YET_SEEN)]), []
     for frame in frames:

@@ -71,7 +71,7 @@ def grown_actor(path: str | Path, driver: Driver, width: int) -> Network:
     places = pairwise([inputs, *[hidden] * _HIDDEN_LAYERS, outputs])
     for layer, (weight, bias), (columns, rows) in zip(actor.linears, policy.layers, places):
         layer.weight[rows] = 0  # the old units hear nothing from the new ones yet
-        layer.weight[np.ix_(rows, columns)] = torch.from_numpy(weight.T)  # type: ignore[index]
+        layer.weight[np.ix_(rows, columns)] = torch.from_numpy(weight.T)
         layer.bias[rows] = torch.from_numpy(bias)
     return actor
 

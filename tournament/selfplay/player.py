@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 import torch
 from torch import nn
@@ -44,9 +46,8 @@ class Player:
         scene = self._arena.scene()
         believed = self._eyes.believed_puck(scene) if self._eyes else None
         if self._uses_tensors:
-            scene, believed = (
-                part and map_arrays(lambda a: as_tensor(a, self._device), part) for part in (scene, believed)
-            )
+            to_device = partial(map_arrays, partial(as_tensor, device=self._device))
+            scene, believed = to_device(scene), believed and to_device(believed)
         self._scene: Scene = scene
         self._observation = truth = self._driver.observe(scene._replace(puck=believed or scene.puck), memory)
         if believed:  # the critic is told how unsure the team is, too

@@ -43,7 +43,8 @@ class Trainer:
         torch.manual_seed(settings.seed)
         saved = load_checkpoint(run)
         self.learner = learner = OwnLearner(agent, settings, saved) if agent else Learner(settings, saved, device)
-        self.round, difficulty = (saved["round"], saved["difficulty"]) if saved else (0, settings.difficulty)
+        self.round: int = saved["round"] if saved else 0
+        difficulty = saved["difficulty"] if saved else settings.difficulty
         rng = np.random.default_rng([settings.seed, self.round])
         self.arena: Arena = (
             EngineArena(settings.games, settings.hosted_teams(), rng, ray_address, learner.karts)

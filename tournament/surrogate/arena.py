@@ -18,6 +18,11 @@ _KICKOFF_SHARE = 0.6
 _BOXES = np.array(list(rink.ITEM_BOXES))
 
 
+def _team(karts: np.ndarray) -> tuple[Karts, Condition]:
+    motion = Karts(*(karts[field].astype(np.complex64) for field in Karts._fields))
+    return motion, Condition(*(karts[field].astype(np.float32) for field in Condition._fields))
+
+
 class SurrogateArena(Arena):
     """With `helps`, the learner gets what the rules give a basic driver in play: rescues, and the Spotter's wait."""
 
@@ -41,12 +46,9 @@ class SurrogateArena(Arena):
         self._steps[:] = rng.integers(EPISODE_STEPS, size=matches)  # so that they do not all end together
 
     def scene(self) -> Scene:
-        teams = []
-        for karts in (self.karts[:, :2], self.karts[:, 2:]):
-            teams.append(Karts(*(karts[field].astype(np.complex64) for field in Karts._fields)))
-            teams.append(Condition(*(karts[field].astype(np.float32) for field in Condition._fields)))
         puck = true_puck(self.pucks["position"].astype(np.complex64), self._last_puck.astype(np.complex64))
-        return Scene(*teams, puck, self._signs.copy(), self._restarted)  # type: ignore[call-arg, arg-type]
+        ours, theirs = _team(self.karts[:, :2]), _team(self.karts[:, 2:])
+        return Scene(*ours, *theirs, puck, self._signs.copy(), self._restarted)
 
     def _move(self, controls: np.ndarray) -> np.ndarray:
         """Returns the goals."""
