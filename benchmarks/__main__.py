@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import frames, matches, parts
+from benchmarks import environments, frames, matches, parts
 from benchmarks.timing import Bench
 from data.support import commands
 
@@ -18,6 +18,7 @@ SUITES = {
     "league": matches.league,
     "act": parts.act,
     "surrogate": parts.surrogate,
+    "environments": environments.steps,
     "collection": frames.collection,
     "training": frames.training,
     "loading": frames.loading,

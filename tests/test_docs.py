@@ -38,6 +38,9 @@ SMALL = {
     "tournament.collect groups": "-n 808 --graphics fast",
     "tournament.selfplay": "--samples 0.0001 --matches 64 --games 4",
     "tournament.selfplay.choose": "--last 1 --games 1 --opponents AI",
+    "tournament.selfplay --agent": "--samples 0.006 --matches 64 --test_games 1 --opponents AI",
+    "tournament.imitate": "--rounds 1 --games 1 --epochs 1 -f 30 --test_games 1 --opponents AI -j 1",
+    "tournament.tune": "--trials 2 --test_games 3 -f 5 --opponents idle_agent -j 1",
     "vision.train": "--epochs 1",
     "vision.pretrain": "--epochs 1",
 }

@@ -35,7 +35,7 @@ def play(red, blue="idle_agent", observers=(), **rules):
         ({"act": "input()"}, "crashed", "EOFError"),
         ({"top": "import no_such_module"}, "crashed", "no_such_module"),
         ({"act": "while True: pass"}, "timed_out", "within 1 s"),
-        ({"act": "return [{'steer': float('nan')}]"}, "invalid", "steer must be one number"),
+        ({"act": "return [{'steer': '1'}]"}, "invalid", "steer must be one number"),
         ({"act": "return [{'stear': 1}]"}, "invalid", "'stear' is not a control"),
         ({"act": "return 'left'"}, "invalid", "must return a list"),
         ({"karts": 7}, "invalid", "kart names"),
@@ -81,6 +81,12 @@ def test_a_team_over_its_budget_stops_acting(tmp_path):
     assert [step.controls[0].steer for step in steps] == [1, 1, 0, 0, 0]
 
 
+def test_a_nan_counts_as_zero_with_a_notice():
+    notices = {}
+    assert read_actions([{"steer": math.nan, "acceleration": 1, "brake": math.nan}], 1, notices) == [Controls(0, 1)]
+    assert "steer was NaN" in " ".join(notices.values())
+
+
 def test_everything_that_real_agents_return_is_accepted():
     action = {
         "acceleration": torch.tensor([0.5], requires_grad=True),
@@ -105,11 +111,7 @@ def test_controls_are_in_range_or_refused(reply):
     try:
         controls = read_actions(reply, 2, {})
     except InvalidReply:
-        assert any(
-            not isinstance(value, (int, float)) or math.isnan(value)
-            for action in reply[:2]
-            for value in action.values()
-        )
+        assert any(not isinstance(value, (int, float)) for action in reply[:2] for value in action.values())
     else:
         assert len(controls) == 2
         assert all(-1 <= steer <= 1 and 0 <= acceleration <= 1 for steer, acceleration, *_ in controls)

@@ -22,15 +22,13 @@ def _number(key: str, value: Any) -> float:
         return 0.0
     try:
         plain = value.item() if hasattr(value, "item") else value  # NumPy and torch, with or without gradients
-        if not math.isnan(plain):
-            return float(plain)
+        return math.copysign(plain, plain)  # as a float; unlike float(), it refuses text
     except (TypeError, ValueError, RuntimeError, OverflowError):
-        pass
-    raise InvalidReply(f"{key} must be one number, not {value!r:.80}")
+        raise InvalidReply(f"{key} must be one number, not {value!r:.80}") from None
 
 
 def read_actions(reply: Any, karts: int, notices: dict[str, str]) -> list[tuple[Any, ...]]:
-    """One tuple a kart, in the order of `Controls`. Values that had to be clamped are described in `notices`."""
+    """One tuple a kart, in the order of `Controls`. Values that had to be changed are described in `notices`."""
     if reply is None:
         reply = ()
     if not isinstance(reply, (list, tuple)):
@@ -45,6 +43,9 @@ def read_actions(reply: Any, karts: int, notices: dict[str, str]) -> list[tuple[
             if key not in values:
                 raise InvalidReply(f"{key!r:.80} is not a control; they are {', '.join(values)}")
             number = _number(key, given)
+            if math.isnan(number):  # common features divide by zero while a blast holds a kart nose down
+                notices.setdefault(f"{key} NaN", f"{key} was NaN, which counts as 0 here.")
+                continue
             if key not in RANGES:
                 values[key] = number != 0
                 continue
