@@ -36,7 +36,7 @@ SMALL = {
     "tournament.papers": "--size tiny",
     "tournament.collect": "-n 40 --graphics fast -j 1",
     "tournament.collect groups": "-n 808 --graphics fast",
-    "tournament.selfplay": "--samples 0.0001 --matches 64 --games 4",
+    "tournament.selfplay": "--samples 0.001 --matches 64 --games 4",
     "tournament.selfplay.choose": "--last 1 --games 1 --opponents AI",
     "tournament.selfplay --agent": "--samples 0.006 --matches 64 --test_games 1 --opponents AI",
     "tournament.imitate": "--rounds 1 --games 1 --epochs 1 -f 30 --test_games 1 --opponents AI -j 1",
