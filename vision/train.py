@@ -36,7 +36,7 @@ def _parse() -> argparse.Namespace:
     share = commands.number(float, 0, 1)
     add("-o", "--output", type=Path, metavar="RUN", help="its folder; default: runs/HEAD, or runs/AGENT-CODE")
     add("--preset", choices=("swift", "paper"), help="default: swift; `paper` is the paper's exact network")
-    add("--head", help="what it predicts: pucknet (the default), heatmap, pointer, or one that you have added")
+    add("--head", help="what it predicts: pucknet (the default), heatmap, pointer, or another in vision.network.HEADS")
     add("--start_from", metavar="RUN", help="begin with the weights of another run, of `vision.pretrain`, or `shipped`")
     add(
         "--epochs", type=commands.COUNT, help="at most; the rate falls to zero over them; default: 20, or an agent's 10"

@@ -23,7 +23,7 @@ from tournament.entrants import sources
 def _contents(submission: Submission) -> Iterator[str]:
     yield f"Packed in {submission.name}/:"
     for path, content in sorted(submission.files.items()):
-        yield f"  {len(content) / 1024:9.1f} kB  {path}"
+        yield f"  {len(content):11,} bytes  {path}"
     if submission.left_out:
         yield "Left out (--include PATTERN adds a file that the agent does need):"
         yield from (f"  {name}: {reason}" for name, reason in submission.left_out.items())

@@ -71,6 +71,11 @@ class Marksheet:
         return sum(mark.points for mark in self.opponents)
 
     @property
+    def is_uncertain(self) -> bool:
+        """An agent that never played has its 0 for certain, even in an estimate."""
+        return self.is_estimate and bool(self.act_seconds) and not self.message
+
+    @property
     def _unfailed(self) -> list[OpponentMark]:
         return [mark for mark in self.opponents if not mark.message]
 

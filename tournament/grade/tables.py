@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from textwrap import shorten
+from textwrap import fill
 
 from tournament import course
 from tournament.course.findings import Cost
@@ -12,7 +12,7 @@ from tournament.course.likeness import Content, Likeness
 from tournament.grade.marks import Marksheet, OpponentMark
 from tournament.league.spreadsheets import write_csv
 
-_REMARK_COLUMNS = 96
+_COLUMNS = 100
 
 
 def opponent_line(mark: OpponentMark, is_estimate: bool) -> str:
@@ -24,7 +24,7 @@ def opponent_line(mark: OpponentMark, is_estimate: bool) -> str:
 def total_line(sheet: Marksheet) -> str:
     if sheet.total is None:
         return "no mark"
-    if not sheet.is_estimate or sheet.message or not sheet.act_seconds:
+    if not sheet.is_uncertain:
         return f"total score {sheet.total} / {sheet.out_of}"
     lowest, highest = sheet.likely_totals()
     basis = f"{len(sheet.act_seconds)} of the {sheet.full_matches} matches" + (
@@ -40,7 +40,11 @@ def submission_line(sheet: Marksheet) -> str:
     if dearest and dearest.cost is Cost.BREAKS_RULE:
         remark = f"it breaks a written rule: {remark}"
     line = f"{sheet.name}: {total_line(sheet)}"
-    return f"{line}\n    {shorten(_first_line(remark), _REMARK_COLUMNS)}" if remark else line
+    return f"{line}\n{_indented(_first_line(remark))}" if remark else line
+
+
+def _indented(text: str) -> str:
+    return fill(text, _COLUMNS, initial_indent="    ", subsequent_indent="    ", break_on_hyphens=False)
 
 
 def _first_line(text: str) -> str:

@@ -57,7 +57,7 @@ def description(league: League) -> list[str]:
     if plan.time_budgets:
         sentences.append("A team that thought for longer than the course allows forfeited the match.")
     if rules.graphics:
-        sentences.append(f"Image agents saw {rules.graphics} graphics.")
+        sentences.append(f"Any image agents saw {rules.graphics} graphics.")
     return sentences
 
 
