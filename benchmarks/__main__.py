@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import environments, frames, matches, parts
+from benchmarks import environments, frames, matches, parts, tuning
 from benchmarks.timing import Bench
 from data.support import commands
 
@@ -19,6 +19,7 @@ SUITES = {
     "act": parts.act,
     "surrogate": parts.surrogate,
     "environments": environments.steps,
+    "tuning": tuning.simulated_camera,
     "collection": frames.collection,
     "training": frames.training,
     "loading": frames.loading,

@@ -88,7 +88,8 @@ def rendered(tmp_path_factory):
     """A folder with the recording, video and result of a short rendered match."""
     folder = tmp_path_factory.mktemp("rendered")
     files = ("-s", "match.pkl", "--record_images", "-r", "match.mp4", "--json", "match.json")
-    run("tournament.runner", "our_agent", "idle_agent", "-f", 110, "--graphics", "fast", *files, cwd=folder)
+    team = f"our_agent:{ROOT}/agents/teams/release_0_1.camera.npz"  # so that new weights do not change these frames
+    run("tournament.runner", team, "idle_agent", "-f", 110, "--graphics", "fast", *files, cwd=folder)
     return folder
 
 

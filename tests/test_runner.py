@@ -61,6 +61,11 @@ def test_parallel_matches_get_their_own_starts_and_files(cli, tmp_path):
     assert all(0.02 < abs(complex(x, z)) < 1.52 for x, _, z in starts)
 
 
+def test_the_shipped_driver_scores_from_pixels(cli):
+    output = cli("tournament.runner", "our_agent", "idle_agent", "-f", 150, "-m", 1, "--graphics", "fast").stdout
+    assert output.endswith("Match results [1, 0]\n")
+
+
 def test_our_agent_scores_from_pixels(rendered):
     result, frames = json.loads((rendered / "match.json").read_text()), list(read_recording(rendered / "match.pkl"))
     assert result["score"] == [1, 0]
