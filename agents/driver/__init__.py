@@ -1,1 +1,1 @@
-"""The learned driver: what it sees, what it can do, and its network, in NumPy."""
+"""The learned driver: what it sees, what it can do, and its network."""
