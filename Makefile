@@ -1,7 +1,7 @@
 # Python 3.10 gets a ready-made engine, and later versions have to compile it.
 PYTHON ?= $(shell python3.10 -c "import ensurepip" 2>/dev/null && echo python3.10 || echo python3)
-# Where torch comes from on a Linux PC with no NVIDIA GPU: the usual build carries 5 GB of CUDA. Empty means the usual one.
-CPU_TORCH ?= https://download.pytorch.org/whl/cpu
+# An index with a CPU build of torch, whose usual build carries 5 GB of CUDA. Empty means the usual build.
+CPU_TORCH ?=
 
 PY := .venv/bin/python
 PIP := $(PY) -m pip install --disable-pip-version-check --quiet
@@ -36,20 +36,13 @@ $(PY):
 	  || { echo "Run this, then try again: sudo apt-get install -y python3-venv"; exit 1; }
 	$(PYTHON) -m venv .venv
 
-# Someone who has told pip where to get packages keeps to that.
-wants_cpu_torch = [ -n "$(CPU_TORCH)" ] && [ "$$(uname -sm)" = "Linux x86_64" ] && ! command -v nvidia-smi >/dev/null \
-  && ! $(PY) -m pip config list | grep -q -e index -e find-links
-install_cpu_torch = echo "python: no NVIDIA GPU, so torch comes without CUDA; to have it: rm -r .venv; make CPU_TORCH="; \
-  $(PIP) --retries 1 --index-url $(CPU_TORCH) torch torchvision || echo "python: taking the usual torch instead"
-
 # Set-up needs only a few small packages, so it runs while pip fetches the rest, and it stops if that fails.
 .venv/basics: setup.cfg | $(PY)
 	@$(PY) -m pip --version >/dev/null 2>&1 || $(PY) -m ensurepip >/dev/null
 	$(PIP) filelock numpy "pillow>=10.4" platformdirs psutil pybind11==2.13.6 "setuptools>=70.1"
 	@echo "python: installing torch and the other packages, alongside the engine"
 	@$(PY) -m tournament.setup & engine=$$!; trap "kill $$engine 2>/dev/null" EXIT; trap "exit 130" INT TERM; \
-	  if $(wants_cpu_torch); then $(install_cpu_torch); fi; \
-	  $(INSTALL) . && wait $$engine
+	  $(if $(CPU_TORCH),$(PIP) --index-url "$(CPU_TORCH)" torch torchvision &&) $(INSTALL) . && wait $$engine
 	@touch $@
 
 .venv/features: .venv/basics

@@ -21,6 +21,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 ROOT = Path(__file__).parents[1]
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT)}
+RENDERED_TEAM = f"our_agent:{ROOT}/agents/teams/release_0_1.camera.npz"  # so that new weights change no fixture
 AGENT = """
 import os, sys, time
 {top}
@@ -88,8 +89,7 @@ def rendered(tmp_path_factory):
     """A folder with the recording, video and result of a short rendered match."""
     folder = tmp_path_factory.mktemp("rendered")
     files = ("-s", "match.pkl", "--record_images", "-r", "match.mp4", "--json", "match.json")
-    team = f"our_agent:{ROOT}/agents/teams/release_0_1.camera.npz"  # so that new weights do not change these frames
-    run("tournament.runner", team, "idle_agent", "-f", 110, "--graphics", "fast", *files, cwd=folder)
+    run("tournament.runner", RENDERED_TEAM, "idle_agent", "-f", 110, "--graphics", "fast", *files, cwd=folder)
     return folder
 
 

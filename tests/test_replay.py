@@ -5,7 +5,7 @@ import re
 import imageio_ffmpeg
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import RENDERED_TEAM, ROOT
 from PIL import Image
 
 from data.recordings import read_recording, recording_writer
@@ -28,7 +28,7 @@ def test_mp4_and_gif_hold_the_chosen_steps(cli, rendered, tmp_path):
 
 def test_a_video_shows_the_names_the_clock_and_no_hidden_puck(rendered):
     scene = scene_of(next(read_recording(rendered / "match.pkl")))
-    assert scene.names == ("our_agent", "idle_agent")
+    assert scene.names == (RENDERED_TEAM, "idle_agent")
     assert [clock(step) for step in (0, 599, 600, 1199)] == ["0:00.0", "0:59.9", "1:00.0", "1:59.9"]
     picture = np.asarray(draw_scene(scene))
     for other in (draw_scene(scene._replace(names=("Jos\udce9" * 50, "b"))), draw_scene(scene, step=7)):

@@ -126,7 +126,7 @@ def test_a_grown_actor_plays_as_its_file_does():
 
 
 def test_self_play_learns_to_reach_the_puck(tmp_path):
-    trainer = Trainer(Settings(samples=0.8, matches=128, width=64, batch=2048, scripted_share=1, epsilon=0), tmp_path)
+    trainer = Trainer(Settings(samples=6, matches=256, width=64, batch=2048, scripted_share=1, epsilon=0), tmp_path)
     distances = []
     for _ in range(trainer.rounds):
         trainer.train_round()
