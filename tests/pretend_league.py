@@ -8,7 +8,7 @@ from tournament.league.records import ACTIONS, LeagueMatch, LeftOut, Tally
 from tournament.match.result import MatchResult, Status, TeamResult
 
 NOTHING = Tally(), Tally()
-TRACEBACK = 'Traceback (most recent call last):\n  File "agent/player.py", line 7, in act\nValueError: </script><b>no'
+TRACEBACK = 'its `act` raised:\n  File "agent/player.py", line 7, in act\nValueError: </script><b>no'
 
 
 def match_of(red, blue, score, start=0, failed=(), steps=400, tallies=NOTHING, rules=None, replay=None):

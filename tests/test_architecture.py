@@ -40,6 +40,7 @@ def loads_torch(*arguments):
 def test_every_documented_command_has_its_flags_and_a_quick_help(module):
     used_torch, text = loads_torch(module, "--help")
     assert not used_torch
+    assert not re.search(r"default:\s+[\[(]", text)  # a list is shown as it would be typed
     for line in re.findall(rf"python -m {re.escape(module)} [^\n`#]*", DOCS):
         assert set(re.findall(r" (--?[a-z_]+)", line)) <= set(re.findall(r"--?[a-z_]+", text))
 

@@ -171,6 +171,20 @@ def test_pages_get_safe_and_distinct_names(tmp_path):
     assert names == ["Ann.html", "ann-2.html", "_x.html", "a_b.html", "a_b-5.html", "é" * 100 + ".html"]
 
 
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("its `act` ran no `<b>` file.", "<p>Its <code>act</code> ran no <code>&lt;b&gt;</code> file.</p>"),
+        ("player.py, line 3, is wrong.", "<p><code>player.py</code>, line 3, is wrong.</p>"),
+        ("it raised a ` and\n  then a `", "<pre>It raised a ` and\n  then a `</pre>"),
+    ],
+)
+def test_advice_is_set_as_sentences_and_code(tmp_path, message, shown):
+    feedback.write_page(tmp_path / "page.html", Grading(Marksheet("ann", 25, message=message)))
+    page = (tmp_path / "page.html").read_text()
+    assert page.startswith("<!doctype html>") and shown in page
+
+
 def test_a_class_gets_marks_pages_and_likenesses(tmp_path, run_here, monkeypatch, browser):
     monkeypatch.setattr(course, "STEPS", 120)
     folder = tmp_path / "class"

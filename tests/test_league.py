@@ -45,6 +45,7 @@ def test_a_folder_of_zips_gives_a_table_in_which_names_stay_text(cli, tmp_path):
     assert "tom.tar.gz" in told
     assert told.count("ValueError: <script>") == 1
     assert "chatter" not in told
+    assert "broken forfeits: broken.zip (9 bytes) is cut off" in told and "crashed" not in told
     summary = json.loads((tmp_path / "league.json").read_text())
     table = {row["name"]: (row["wins"], row["losses"], row["forfeits"]) for row in summary["standings"]}
     assert list(table.items())[:2] == [("state_agent_0_1", (6, 0, 0)), ("=1+1", (4, 2, 0))]

@@ -88,6 +88,7 @@ def test_an_instructor_sorts_filters_and_follows_a_pairing(reader, tmp_path):
     assert reader.texts("h2.team bdi") == [HOSTILE]
     assert len(reader.texts(".chip.lost")) == 28
     assert reader.texts("img") == []
+    assert reader.texts("pre")[0].startswith("Its act raised") and reader.texts("pre code") == ["act"]
 
 
 @pytest.mark.parametrize("size", [DESKTOP, PHONE])
@@ -118,6 +119,14 @@ def test_it_says_what_was_left_out_and_what_a_head_to_head_found(reader, tmp_pat
     assert "a is stronger after 16 matches" in reader.find("header").text
     assert "failed in 2 matches" in reader.find("#left-out").text
     assert reader.texts("#left-out li") == [f"{pair}: the engine's process died" for pair in ("a v b", "b v a")]
+
+
+@pytest.mark.parametrize(("goals", "honours"), [(0, set()), (1, {"Best attack", "Best defence"})])
+def test_an_honour_needs_a_team_that_did_worse(reader, tmp_path, goals, honours):
+    decide = scripted(lambda red, blue, start: (goals * (red == "a"), goals * (blue == "a")))
+    reader.open(play("abc", Plan(1), decide), tmp_path)
+    (cards,) = reader.texts(".cards")
+    assert {label for label in ("Best attack", "Best defence") if label in cards} == honours
 
 
 def test_a_real_match_is_one_click_from_its_replay(reader, tmp_path):

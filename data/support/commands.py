@@ -52,7 +52,10 @@ def parser(module: str, description: str | None) -> argparse.ArgumentParser:
 
 class _Help(argparse.ArgumentDefaultsHelpFormatter):
     def _get_help_string(self, action: argparse.Action) -> str | None:
-        silent = action.default in (None, "") or action.default is False
+        if action.default and isinstance(action.default, (list, tuple)):  # as it would be typed, and not as Python
+            typed = " ".join(map(str, action.default)).replace("%", "%%")
+            return f"{action.help} (default: {typed})"
+        silent = action.default in (None, "", (), []) or action.default is False
         return action.help if silent else super()._get_help_string(action)
 
 

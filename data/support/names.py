@@ -10,6 +10,8 @@ from pathlib import Path
 _LIBRARY_FOLDER = re.compile(
     r"""(?<=[\s"'(])(?:[A-Z]:)?[/\\][^"'\n]*?[/\\](?=(?:site|dist)-packages[/\\]|python3\.\d+/(?!site-|dist-))"""
 )
+_OPENING_WORDS = {"a", "against", "an", "it", "its", "no", "the", "this"}
+_CODE = re.compile(r"`([^`\n]+)`")
 
 
 def printable(name: str) -> str:
@@ -31,3 +33,15 @@ def without_local_paths(message: str, *folders: Path) -> str:
             message = re.sub(whole_start + r"[/\\]", starts[start], message)
             message = re.sub(whole_start + r"(?![\w.-])", starts[start] or ".", message)
     return message.encode(errors="backslashreplace").decode()
+
+
+def prose_and_code(message: str) -> list[str]:
+    """A message for a web page, as pieces that are prose and code in turn.
+
+    In a terminal a message follows a colon, so it starts in lower case, and it puts code in backticks. Here it stands
+    alone. Its first word gets a capital, unless that is the name of a file or a method, which is code.
+    """
+    if opening := re.match(r"[a-z][\w./-]*(?=,? )", message):
+        word = opening[0]
+        message = (word.capitalize() if word in _OPENING_WORDS else f"`{word}`") + message[len(word) :]
+    return _CODE.split(message)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from data.storage.files import atomic_write
+from data.support.names import prose_and_code
 from tournament import course
 from tournament.grade.schedule import Grading
 from tournament.replay.page import clip_link, viewer_html
@@ -33,6 +34,7 @@ def write_page(path: Path, grading: Grading) -> None:
     page = templates(Path(__file__).parent).get_template("feedback.html")
     text = page.render(
         sheet=sheet,
+        prose_and_code=prose_and_code,
         points_each=course.POINTS,
         budget=course.match_budget(sheet.agent_type),
         worst=worst,

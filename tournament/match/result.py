@@ -34,6 +34,11 @@ class TeamResult:
     def forfeited(self) -> bool:
         return self.status is not Status.OK
 
+    @property
+    def fault(self) -> str:
+        """Why it forfeited, for people. The status is too coarse for them: even a damaged zip has `crashed`."""
+        return self.message or self.status.value.replace("_", " ") if self.forfeited else ""
+
     def to_json(self) -> dict[str, Any]:
         always = {"name": self.name, "status": self.status.value, "act_seconds": self.act_seconds}
         optional = {"message": self.message, "notices": list(self.notices)}
@@ -61,7 +66,7 @@ class MatchResult:
         for team in self.teams:
             lines += [f"{team.name}: {notice}" for notice in team.notices]
             if team.forfeited:
-                lines.append(f"{team.name} forfeits ({team.status.value}): {team.message}")
+                lines.append(f"{team.name} forfeits: {team.fault}")
         return lines
 
     def to_json(self) -> dict[str, Any]:

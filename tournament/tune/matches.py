@@ -113,6 +113,5 @@ class Matches:
             raise UserError(f"The opponent {theirs.name} fails: {theirs.message}")
         if ours.forfeited and job.values == self.setting.declarations.present:
             raise UserError(f"{agent.name} fails with its present values: {ours.message}")
-        fault = ours.message or ours.status.value if ours.forfeited else ""
-        score = Score(result.score[job.side], result.score[1 - job.side], fault)
+        score = Score(result.score[job.side], result.score[1 - job.side], ours.fault)
         self.store.put(_key(job.values, job.start, job.side), score)

@@ -30,7 +30,7 @@ const RECORD_COLUMNS = [
   estimated("Scored", "scored", fixed(2), "Goals a match, without forfeits."),
   estimated("Conceded", "conceded", fixed(2), "Goals against it a match, without forfeits."),
   estimated("Pace", "scored_per_1200", fixed(1), "Goals in two minutes of play (1,200 steps). It parts teams that always win 3:0."),
-  { label: "Forfeits", kind: "wide", value: team => team.forfeits, help: "Matches in which it crashed, took too long or gave no proper action." },
+  { label: "Forfeits", kind: "wide", value: team => team.forfeits, help: "Matches in which it did not load, crashed, took too long or gave no proper action." },
   { label: "Walkovers", kind: "wide", value: team => team.wins_by_forfeit, help: "Its wins in which the other team forfeited." },
 ];
 

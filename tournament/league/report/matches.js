@@ -60,7 +60,7 @@ function matchView(fields) {
   if (!match) return [note("This league has no such match.")];
   const [red, blue] = match.teams.map((team, side) => element("span", { class: SIDES[side] }, teamLink(team)));
   const faults = match.teams.flatMap((team, side) =>
-    match.faults[side] ? [element("h3", {}, "Why ", nameOf(team), " forfeited"), element("pre", {}, match.faults[side])] : []);
+    match.faults[side] ? [element("h3", {}, "Why ", nameOf(team), " forfeited"), messageBox(match.faults[side])] : []);
   const others = link({ view: "matches", team: match.teams[0].name, opponent: match.teams[1].name }, "All their matches");
   return [
     element("div", { class: "scoreline" }, red, element("strong", {}, match.score.join(" : ")), blue),

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from data.storage.files import atomic_write
+from data.support.names import prose_and_code
 from tournament.league import replays, wording
 from tournament.league.knockout import Tie, round_name
 from tournament.league.plans import League, Ranking
@@ -35,14 +36,14 @@ _SCRIPTS = (
 def _matches(league: League, team_number: dict[str, int]) -> dict[str, Any]:
     """As lists in league.js's order, with each repeated text given once, so that 10,000 take under a megabyte."""
     rematches = Rematches(league)
-    texts: dict[str | None, int] = {None: 0}
+    texts: dict[str | tuple[str, ...] | None, int] = {None: 0}
 
-    def text(content: str | None) -> int:
+    def text(content: str | tuple[str, ...] | None) -> int:
         return texts.setdefault(content, len(texts))
 
     def row(match: LeagueMatch) -> list[Any]:
         result = match.result
-        faults = [text(team.message or team.status.value) if team.forfeited else 0 for team in result.teams]
+        faults = [text(tuple(prose_and_code(team.fault))) if team.forfeited else 0 for team in result.teams]
         clip = match.replay and Path(match.replay).stem
         teams = [team_number[name] for name in match.names]
         return [teams, result.score, faults, result.steps, text(match.stage.value), text(rematches.flags(match)), clip]
@@ -75,7 +76,9 @@ def _data(league: League) -> dict[str, Any]:
         ],
         "bracket": _bracket(league),
         "similarity": {"teams": similarity.teams, "cosine": np.round(similarity.cosine, 2).tolist()},
-        "problems": [problem._asdict() for problem in problems_of(league.matches)],
+        "problems": [
+            problem._asdict() | {"message": prose_and_code(problem.message)} for problem in problems_of(league.matches)
+        ],
         **_matches(league, {name: number for number, name in enumerate(names)}),
     }
 

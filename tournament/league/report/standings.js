@@ -8,11 +8,12 @@ function holders(teams) {
   return element("span", {}, ...names, teams.length > 2 ? ` and ${teams.length - 2} more` : "");
 }
 
+// It is given only if some team did worse, so a league without goals has no best attack.
 function honour(label, key, sign, unit) {
   const teams = RANKED.filter(team => team[key]);
-  if (!teams.length) return "";
-  const best = bestBy(teams, team => sign * team[key].value)[key].value;
-  return card(label, holders(teams.filter(team => team[key].value === best)), `${best.toFixed(2)} ${unit}`);
+  const best = bestBy(teams, team => sign * team[key].value)?.[key].value;
+  const winners = teams.filter(team => team[key].value === best);
+  return winners.length < teams.length ? card(label, holders(winners), `${best.toFixed(2)} ${unit}`) : "";
 }
 
 function highlights() {

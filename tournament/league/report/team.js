@@ -3,7 +3,7 @@
 function problemList(problems, withNames) {
   return problems.map(({ team, matches, message }) => {
     const count = `${withNames ? ", in" : "In"} ${counted(matches, "match", "matches")}`;
-    return element("section", {}, element("h3", {}, withNames ? teamLink(TEAM_NAMED.get(team)) : "", count), element("pre", {}, message));
+    return element("section", {}, element("h3", {}, withNames ? teamLink(TEAM_NAMED.get(team)) : "", count), messageBox(message));
   });
 }
 

@@ -73,3 +73,8 @@ function choice(label, options, value, onChange) {
 }
 
 const nameHolds = (team, text) => team.name.toLowerCase().includes(text.trim().toLowerCase());
+
+// The pieces of a message are prose and code in turn.
+function messageBox(pieces) {
+  return element("pre", {}, ...pieces.map((piece, number) => (number % 2 ? element("code", {}, piece) : piece)));
+}
