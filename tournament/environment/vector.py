@@ -19,6 +19,7 @@ from tournament.environment.pictures import RENDERING, picture_of
 from tournament.environment.rewards import GOALS_ALONE, Reward
 from tournament.surrogate import starts
 from tournament.surrogate.arena import SurrogateArena
+from tournament.surrogate.items import CAKELESS_SECONDS
 
 _TEAM_SIZE = 2
 
@@ -30,11 +31,11 @@ class _PlainArena(SurrogateArena):
         self._kart_names, self._start = karts, start
         super().__init__(matches, rng, helps=False)
 
-    def _lay_out(self, karts: np.ndarray, pucks: np.ndarray) -> np.ndarray:
+    def _lay_out(self, karts: np.ndarray, pucks: np.ndarray, boxes: np.ndarray) -> np.ndarray:
         signs = np.ones(len(pucks), int)
         starts.kick_off(karts, pucks, np.arange(len(pucks)), signs, False, self._rng, first_share=1.0)
         starts.give_karts(karts, self._kart_names)
-        pucks["scatter"] = 1.0
+        pucks["scatter"], boxes["cakeless_time"] = 1.0, CAKELESS_SECONDS
         for match in range(0 if self._start is None else len(pucks)):
             start = checks.draw_start(self._start, self._rng)
             if isinstance(start, Layout):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import torch
 from torch import Tensor
 
@@ -18,3 +20,15 @@ def advantages_of(rewards: Tensor, values: Tensor, terminated: Tensor, truncated
     for step in reversed(range(len(rewards))):
         advantages[step] = running = td_errors[step] + carried[step] * running
     return advantages
+
+
+def level(advantages: Tensor, groups: Iterable[slice]) -> Tensor:
+    """Give each group of matches the same spread, and keep the whole's.
+
+    Against a weak team only seconds are at stake, and the luck of close matches would drown that out.
+    """
+    levelled, spread = advantages.clone(), advantages.std()
+    for matches in groups:
+        if advantages[:, matches].numel():
+            levelled[:, matches] *= spread / (advantages[:, matches].std() + 1e-8)
+    return levelled

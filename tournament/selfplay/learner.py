@@ -11,8 +11,10 @@ import torch
 
 from agents.driver.driver import DRIVERS, Driver
 from agents.driver.features import Detail
+from agents.driver.policy import Policy
 from data.support.errors import UserError
 from tournament.selfplay.networks import Network, export, grown_actor, new_actor
+from tournament.selfplay.opponents import Rival
 from tournament.selfplay.player import hint_size
 from tournament.selfplay.settings import Settings
 from vision.learning.checkpoints import load_checkpoint
@@ -41,7 +43,9 @@ class Learner:
             self._restore(load_checkpoint(start))
         visible = driver.columns(Detail[settings.observation.upper()], opponents=settings.sight == "truth")
         self.actor.visible.copy_(torch.from_numpy(visible))
-        self.rivals = [grown_actor(path, driver, width).to(device) for path in settings.rivals]
+        self.rivals = [
+            Rival(grown_actor(path, driver, width).to(device), Policy(path).driver.fires) for path in settings.rivals
+        ]
 
     def _assemble(
         self, actors_matrices: list[torch.Tensor], saved: dict[str, Any] | None, device: torch.device

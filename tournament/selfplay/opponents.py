@@ -1,9 +1,11 @@
-"""The learner's opponents: scripted styles in the first matches, and networks from a pool in lanes of the rest."""
+"""The learner's opponents: scripted styles in the first matches, then lanes of past selves, and last the rivals."""
 
 from __future__ import annotations
 
 import copy
 from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,8 +14,8 @@ from agents.driver.driver import Driver
 from agents.driver.memory import Memory
 from agents.driver.moves import BASIC_MOVES, controls_of
 from agents.scripted.styles import STYLES, Style, play_style
-from agents.world import FIRE, Scene, map_arrays
-from data.support.arrays import Array, library_of, like
+from agents.world import BOWLING_BALL, FIRE, Scene, map_arrays
+from data.support.arrays import Array, as_tensor, library_of, like
 from tournament.selfplay.acting import for_driver, inputs_of
 from tournament.selfplay.choices import Distribution
 from tournament.selfplay.networks import Network
@@ -23,7 +25,13 @@ LANES = 4
 _STYLE_ODDS = {"chaser": 3.0, "striker": 3.0}  # the others have 1; most people's agents play like these two
 _CLUMSINESS = (0, 0, 0.05, 0.2)  # shares of random moves
 _FIRE_CHANCE = 0.15  # a step, for opponents that have not learned when to fire
+_DECISIVE = 10.0  # outputs multiplied by this nearly always give the best move
 _FORWARD_MOVES = controls_of(BASIC_MOVES[:7])
+
+
+class Rival(NamedTuple):
+    network: Network
+    fires: bool  # whether it has learned to
 
 
 @dataclass
@@ -40,7 +48,7 @@ class Lane:
 
 
 class Opponents:
-    """`rivals` stay in the pool for good, and `past_selves` come and go."""
+    """Each of the `rivals` keeps its matches and plays its best moves, as in a match. `past_selves` come and go."""
 
     def __init__(
         self,
@@ -49,14 +57,16 @@ class Opponents:
         matches: int,
         rng: np.random.Generator,
         past_selves: list[Network],
-        rivals: list[Network],
+        rivals: list[Rival],
     ) -> None:
         self._settings, self._driver, self._rng = settings, driver, rng
-        self.past_selves, self._rivals = [*map(Member, past_selves)], [*map(Member, rivals)]
+        self.past_selves = [*map(Member, past_selves)]
         scripted = round(settings.scripted_share * matches)
-        self.scripted, self.networks = slice(0, scripted), slice(scripted, matches)
-        edges = np.linspace(0, matches - scripted, LANES + 1).astype(int).tolist()
-        self.lanes = [Lane(slice(*ends), self._draw_member()) for ends in zip(edges, edges[1:]) if ends[0] < ends[1]]
+        selves = round((1 - settings.rival_share * bool(rivals)) * (matches - scripted))
+        self.scripted, self._networks = slice(0, scripted), slice(scripted, matches)
+        self.selves, self.rivals = slice(scripted, scripted + selves), slice(scripted + selves, matches)
+        self.lanes = [Lane(part, self._draw_member()) for part in _divided(0, selves, LANES)]
+        self._rivals = [*zip(_divided(selves, matches - scripted, len(rivals)), rivals)]
         self._memory: Memory | None = None
         self._backing: Array = None
         self.restyle()
@@ -70,7 +80,7 @@ class Opponents:
     def _draw_member(self) -> Member:
         if self._settings.swapper == "none":
             return self.past_selves[-1]
-        pool = self._rivals + self.past_selves
+        pool = self.past_selves
         odds = np.ones(len(pool))
         if self._settings.swapper == "prioritised":  # as in AlphaStar: the square of the chance of losing
             odds = np.array([(1 - member.lead) ** 2 + 0.01 for member in pool])
@@ -89,7 +99,7 @@ class Opponents:
     def controls(self, scene: Scene) -> list[Array]:
         """From the learner's scene: for the scripted matches, and then for the lanes."""
         theirs = scene.from_other_side()
-        players = ((self._play_styles, self.scripted), (self._play_networks, self.networks))
+        players = ((self._play_styles, self.scripted), (self._play_networks, self._networks))
         return [play(_part(theirs, matches)) for play, matches in players if matches.start < matches.stop]
 
     def _fire_at_random(self, controls: Array, chance: Array) -> Array:
@@ -110,15 +120,20 @@ class Opponents:
 
     def _play_networks(self, scene: Scene) -> Array:
         observation = self._driver.observe(scene, self._memory)
-        inputs, armed = inputs_of(observation, next(self.lanes[0].member.network.parameters()).device)
-        outputs = torch.cat([lane.member.network(inputs[lane.matches]) for lane in self.lanes])
-        choice = for_driver(Distribution(self._driver, outputs, armed).sample(), observation)
+        inputs, armed = inputs_of(observation, next(self.past_selves[0].network.parameters()).device)
+        outputs = [lane.member.network(inputs[lane.matches]) for lane in self.lanes]
+        for matches, rival in self._rivals:
+            outputs.append(rival.network(inputs[matches]))
+            outputs[-1][..., : len(self._driver.moves)] *= _DECISIVE
+            if not rival.fires:  # its rules fire for it, but never a bowling ball
+                armed[matches] &= as_tensor(scene.own_condition.item[matches] != BOWLING_BALL, armed.device)
+        choice = for_driver(Distribution(self._driver, torch.cat(outputs), armed).sample(), observation)
         controls, self._memory = self._driver.decide(observation, choice)
         return controls if self._driver.fires else self._fire_at_random(controls, _FIRE_CHANCE)
 
     def note_results(self, goals: np.ndarray, ended: np.ndarray) -> None:
         """A lane changes opponent when the swapper says so."""
-        settings, goals, ended = self._settings, goals[self.networks], ended[self.networks]
+        settings, goals, ended = self._settings, goals[self.selves], ended[self.selves]
         for lane in self.lanes:
             lane.results += goals[lane.matches][ended[lane.matches]].tolist()
             if len(lane.results) >= settings.swap_episodes:
@@ -126,6 +141,11 @@ class Opponents:
                 lane.member.lead = float(np.mean(lane.results))
                 if settings.swapper != "result" or lane.member.lead >= settings.swap_threshold:
                     lane.member, lane.results = self._draw_member(), []
+
+
+def _divided(start: int, stop: int, count: int) -> list[slice]:
+    edges = np.linspace(start, stop, count + 1).astype(int).tolist()
+    return [slice(first, end) for first, end in pairwise(edges) if first < end]
 
 
 def _part(scene: Scene, matches: slice) -> Scene:

@@ -16,14 +16,14 @@ from tournament.environment.arena import Arena, Outcome
 from tournament.environment.rewards import Reward
 from tournament.match.rules import Rules
 from tournament.selfplay.acting import for_driver, inputs_of
-from tournament.selfplay.advantages import advantages_of
+from tournament.selfplay.advantages import advantages_of, level
 from tournament.selfplay.choices import Distribution
 from tournament.selfplay.eyes import Eyes
 from tournament.selfplay.opponents import Opponents
 from tournament.selfplay.ppo import Rollout
 
 STEPS = 48  # in one rollout
-OPPONENT_KINDS = 10  # that a critic can be told apart: scripted, the pool, and eight teams
+OPPONENT_KINDS = 10  # that a critic can be told apart: scripted, past selves, rivals and seven teams
 _MATCHES_FOR_A_GPU = 2048  # with fewer, NumPy works out the inputs sooner
 
 
@@ -35,7 +35,8 @@ class Player:
     ) -> None:
         self._driver, self._arena, self._opponents, self._eyes, self._device = driver, arena, opponents, eyes, device
         self._uses_tensors = device.type == "cuda" and arena.matches >= _MATCHES_FOR_A_GPU
-        self._kinds = {"scripted": opponents.scripted, "self": opponents.networks, **arena.hosted}
+        self._kinds = {"scripted": opponents.scripted, "self": opponents.selves, "rivals": opponents.rivals}
+        self._kinds |= arena.hosted
         self._hints = torch.zeros(arena.matches, hint_size(driver), device=device)
         for column, matches in zip(self._hints.T, self._kinds.values()):
             column[matches] = 1
@@ -66,7 +67,7 @@ class Player:
         return outcome
 
     @torch.no_grad()
-    def play(self, actor: nn.Module, critic: nn.Module, reward: Reward, discount: float) -> Rollout:
+    def play(self, actor: nn.Module, critic: nn.Module, reward: Reward, discount: float, levelled: bool) -> Rollout:
         rows, values, rewards, self._outcomes = [], [], [], []
         for _ in range(STEPS):
             observation, before = self._observation, self._scene
@@ -83,7 +84,10 @@ class Player:
         value = torch.stack([*values, critic(self._critic_inputs)[:, 0]])
         goals, truncated, paused = (as_tensor(np.array(column), self._device) for column in zip(*self._outcomes))
         advantages = advantages_of(torch.stack(rewards), value, goals != 0, truncated, discount)
-        columns = [*map(torch.stack, zip(*rows)), advantages, advantages + value[:-1]]
+        returns = advantages + value[:-1]
+        if levelled:
+            advantages = level(advantages, self._kinds.values())
+        columns = [*map(torch.stack, zip(*rows)), advantages, returns]
         return Rollout(*(column[~paused] if paused.any() else column.flatten(0, 1) for column in columns))
 
     def results(self) -> dict[str, float]:

@@ -31,6 +31,9 @@ class Settings:
     rate: float = _setting(2e-3, "learning rate at the start; it falls to zero", type=_SHARE)
     entropy: float = _setting(0.012, "entropy bonus at the start; it falls to a tenth", type=_SHARE)
     discount: float = _setting(0.993, "per step; what makes it hurry to score", type=_SHARE)
+    advantages: str = _setting(
+        "plain", "`levelled` gives each kind of opponent the same say in an update", choices=("plain", "levelled")
+    )
     conceding: float = _setting(
         1.0, "the cost of a goal against, where a goal for is worth 1", type=commands.number(float, 0)
     )
@@ -52,7 +55,8 @@ class Settings:
     mate_strength: float = _setting(1.0, "the second kart's pace", type=_SHARE)
     seed: int = _setting(0, "of the random numbers", type=commands.SEED)
     driver: str = _setting("basic", "`full` also learns to fire, to call a rescue and to wait", choices=tuple(DRIVERS))
-    rivals: tuple[str, ...] = _setting((), "policy files to keep in the pool", nargs="+", metavar="FILE")
+    rivals: tuple[str, ...] = _setting((), "policy files to play against throughout", nargs="+", metavar="FILE")
+    rival_share: float = _setting(0.3, "of the opponents that are not scripted, which those rivals take", type=_SHARE)
     pool: int = _setting(40, "the most past selves to keep", type=commands.number(int, 2))
     epochs: int = _setting(1, "passes over each rollout; real play is worth several", type=commands.number(int, 1, 100))
     warm_up: float = _setting(0.0, "share of the run, at its start, in which only the critic learns", type=_SHARE)

@@ -74,7 +74,9 @@ class Trainer:
         before, after = self.round / self.rounds, (self.round + 1) / self.rounds
         decay = max(0, 1 - before / settings.reward_decay) if settings.reward_decay else 1
         reward = GoalReward(settings.conceding, settings.checkpoint_reward * decay)
-        rollout = self._player.play(learner.actor, learner.critic, reward, settings.discount)
+        rollout = self._player.play(
+            learner.actor, learner.critic, reward, settings.discount, settings.advantages == "levelled"
+        )
         entropy_bonus = settings.entropy * (1 - (1 - _LAST_ENTROPY_SHARE) * before)
         rate = settings.rate * (1 - before)
         step = ppo.Step(settings.batch, settings.epochs, rate, entropy_bonus, trains_actor=before >= settings.warm_up)

@@ -68,20 +68,24 @@ class SurrogateArena(Arena):
         self._reset(np.flatnonzero(self._restarted))
         return Outcome(goals, truncated, np.zeros(self.matches, bool))
 
-    def _lay_out(self, karts: np.ndarray, pucks: np.ndarray) -> np.ndarray:
+    def _lay_out(self, karts: np.ndarray, pucks: np.ndarray, boxes: np.ndarray) -> np.ndarray:
         """Fill in the starts of some episodes. Returns 1 where the learner is red, and -1 where it is blue."""
         rng, count = self._rng, len(pucks)
         signs = rng.choice([1, -1], count)
         starts.scatter(karts, pucks, rng)
-        starts.kick_off(karts, pucks, np.flatnonzero(rng.random(count) < _KICKOFF_SHARE), signs, self._helps, rng)
+        kick_offs = np.flatnonzero(rng.random(count) < _KICKOFF_SHARE)
+        is_first = starts.kick_off(karts, pucks, kick_offs, signs, self._helps, rng)
+        boxes["cakeless_time"] = starts.cakeless_seconds(is_first, rng)[:, None]
         starts.vary(karts, pucks, self.difficulty, self._mate_strength, rng)
         starts.give_karts(karts[:, :2], self._own_karts)
         return signs
 
     def _reset(self, matches: np.ndarray) -> None:
         karts, pucks = new_karts((len(matches), 4)), np.zeros(len(matches), PUCK)
-        signs = self._lay_out(karts, pucks)
+        boxes = np.zeros((len(matches), len(_BOXES)), BOX)
+        signs = self._lay_out(karts, pucks, boxes)
+        boxes["position"] = _BOXES * signs[:, None]
         karts["north"], karts["is_helped"] = 1j * signs[:, None], [self._helps, self._helps, True, True]
-        self.karts[matches], self.pucks[matches], self._signs[matches], self._steps[matches] = karts, pucks, signs, 0
-        self._boxes["position"][matches], self._boxes["empty_time"][matches] = _BOXES * signs[:, None], 0
+        self.karts[matches], self.pucks[matches], self._boxes[matches] = karts, pucks, boxes
+        self._signs[matches], self._steps[matches] = signs, 0
         self._last_puck[matches] = pucks["position"] - pucks["velocity"] * rink.STEP_SECONDS

@@ -28,7 +28,7 @@ KART = _record(
     "stun_time height tilt still_steps is_helped item missile missile_time swat_time squash_time safe_time",
 )
 PUCK = _record("position velocity", "spin scatter")  # `scatter` scales the noise on hits and bounces
-BOX = _record("position", "empty_time")
+BOX = _record("position", "empty_time cakeless_time")  # until the second runs out, it holds a bowling ball for a cake
 CONTROL = np.dtype([(name, "f4") for name in CONTROLS])
 KART_MASS, PUCK_MASS = 210.0, 20.0
 

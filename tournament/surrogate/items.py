@@ -14,6 +14,7 @@ from tournament.surrogate.driving import compiled
 
 _SWITCH = 6  # it turns the boxes into bananas for a moment, which is left out
 BOX_CONTENTS = np.repeat([CAKE, BOWLING_BALL, _SWITCH, SWATTER], [6, 13, 2, 6])
+CAKELESS_SECONDS = 15.0  # at the start of a match
 _BOX_REACH, _BOX_REFILL = 1.08, 2.0  # m, and s
 _BALL_SLOWEST, _BALL_LEAD = 32.0, 8.0  # m/s: it leaves at twice the kart's speed, plus the lead
 _BALL_SKID, _BALL_SKID_SECONDS = 13.0, 0.8  # m/s² that it loses until it rolls
@@ -161,7 +162,8 @@ def after_moving(karts: Any, index: int, moved: complex, puck: Any, boxes: Any) 
     for box in boxes:
         offset = kart.position - moved - box.position
         if box.empty_time <= 0 and _contact_share(offset, moved, _BOX_REACH) != _NEVER:
-            kart.item, box.empty_time = BOX_CONTENTS[np.random.randint(len(BOX_CONTENTS))], _BOX_REFILL
+            item = BOX_CONTENTS[np.random.randint(len(BOX_CONTENTS))]
+            kart.item, box.empty_time = BOWLING_BALL if item == CAKE and box.cakeless_time > 0 else item, _BOX_REFILL
     flight = min(max((_SAFE_SECONDS - kart.safe_time) / _BLAST_SECONDS, 0.0), 1.0)
     kart.height = _REST_HEIGHT + _BLAST_HEIGHT * 4 * flight * (1 - flight)
     kart.still_steps = kart.still_steps + 1 if length(moved) < MOVING and kart.pace > 0 else 0

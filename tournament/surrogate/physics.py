@@ -69,6 +69,7 @@ def _step(karts: Any, pucks: Any, boxes: Any, controls: Any, c: Constants, seed:
                     kart_on_wall(kart, c)
         for box in boxes[match]:
             box.empty_time -= STEP_SECONDS
+            box.cakeless_time -= STEP_SECONDS
         for turn in range(count):
             index = (turn + seed) % count  # so that no kart always wins a tie
             kart = karts[match, index]

@@ -10,12 +10,13 @@ from agents.driver.view import ABSENT_MATE
 from agents.roles.learned import COVER_STEPS
 from data import rink
 from tournament.match.rules import START_RADIUS
-from tournament.surrogate.items import BOX_CONTENTS
+from tournament.surrogate.items import BOX_CONTENTS, CAKELESS_SECONDS
 from tournament.surrogate.karts import WEIGHT_CLASSES
 
 _RED_SLOTS = np.array(rink.KICKOFF_SLOTS)[:, :2].ravel()
 _BLUE_SLOTS = -np.roll(_RED_SLOTS, 2)
 _FIRST_KICKOFF_SHARE = 0.4  # of kick-offs; the rest follow a goal
+_LATER_START_SECONDS = (8.0, 30.0)  # into a match, for an episode that is not its first
 _ARMED_SHARE = 0.25  # of karts, except at a match's first kick-off
 _LATE_START_SECONDS = 0.03  # typically, so that no opening depends on the surrogate's exact timing
 _COVERING_OPPONENTS = 0.4  # share of kick-offs at which their Spotter waits
@@ -45,8 +46,8 @@ def kick_off(
     covers: bool,
     rng: np.random.Generator,
     first_share: float = _FIRST_KICKOFF_SHARE,
-) -> None:
-    """With `covers`, the learner's Spotter waits as a basic driver's is made to."""
+) -> np.ndarray:
+    """Returns which episodes begin a match. With `covers`, the learner's Spotter waits, as a basic driver's must."""
     count, is_first = len(rows), rng.random(len(rows)) < first_share
     karts["position"][rows] = np.where(signs[rows, None] > 0, _RED_SLOTS, _BLUE_SLOTS)
     karts["heading"][rows], karts["velocity"][rows] = [1j, 1j, -1j, -1j], 0
@@ -57,6 +58,12 @@ def kick_off(
     karts["stun_time"][rows[rng.random(count) < _COVERING_OPPONENTS], 2] = COVER_STEPS * rink.STEP_SECONDS
     near_centre = START_RADIUS * np.sqrt(rng.random(count)) * np.exp(2j * np.pi * rng.random(count))
     pucks["position"][rows], pucks["velocity"][rows] = np.where(is_first, near_centre, rink.PUCK_DROP * signs[rows]), 0
+    return np.isin(np.arange(len(pucks)), rows[is_first])
+
+
+def cakeless_seconds(is_first: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """What is left of the time without cakes, in each episode."""
+    return CAKELESS_SECONDS - ~is_first * rng.uniform(*_LATER_START_SECONDS, len(is_first))
 
 
 def give_karts(karts: np.ndarray, names: Sequence[str]) -> None:
@@ -70,7 +77,7 @@ def vary(
 ) -> None:
     """Randomise what is not fitted: other people's karts, and the error of the fit itself."""
     count = len(pucks)
-    pucks["scatter"] = rng.uniform(0.3, 1.3, count)
+    pucks["scatter"] = rng.uniform(0.1, 1.0, count)
     karts["pace"], karts["agility"] = rng.normal(1, 0.004, (count, 4)), rng.normal(1, 0.03, (count, 4))
     weight_class = rng.choice(3, (count, 1), p=_WEIGHT_CLASS_ODDS)
     for field, by_class in _WEIGHT_CLASSES.items():

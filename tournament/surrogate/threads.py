@@ -10,7 +10,8 @@ from typing import TypeVar
 from data.support.system import cores
 
 Result = TypeVar("Result")
-_SMALLEST_PART, _MOST_PARTS = 512, 4  # they depend on the matches alone, so that the cores cannot change a result
+# The parts depend on the matches alone, so that the cores cannot change a result.
+_SMALLEST_PART, _LARGEST_PART, _USUAL_PARTS = 512, 4096, 4
 
 
 @cache
@@ -19,7 +20,7 @@ def _pool() -> ThreadPoolExecutor:
 
 
 def parts_of(matches: int) -> list[slice]:
-    count = max(1, min(matches // _SMALLEST_PART, _MOST_PARTS))
+    count = max(1, min(matches // _SMALLEST_PART, _USUAL_PARTS), matches // _LARGEST_PART)
     return [slice(matches * part // count, matches * (part + 1) // count) for part in range(count)]
 
 
