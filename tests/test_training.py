@@ -11,8 +11,8 @@ from vision import network
 from vision.detector import Detector
 from vision.learning.checkpoints import load_checkpoint, save_checkpoint
 from vision.training import augment, batches
+from vision.training.crops import WHOLE_FRAMES
 from vision.training.pucknet import pucknet_trainee
-from vision.training.samples import FULL
 from vision.training.trainer import Schedule, Trainer
 
 SCHEDULE = Schedule(epochs=2, rate=1e-3, l2=0, crop_share=0, patience=0, seed=0, batch=4)
@@ -64,7 +64,7 @@ def test_a_run_that_is_out_of_minutes_ends_with_its_weights_saved(few, tmp_path)
 
 def test_frames_kept_in_memory_give_the_batches_that_the_disk_does(few, monkeypatch):
     def epoch():
-        return list(batches.Batches(few.train, 3, torch.device("cpu")).epoch(np.arange(8), FULL, (0, 0)))
+        return list(batches.Batches(few.train, 3, torch.device("cpu")).epoch(np.arange(8), WHOLE_FRAMES, (0, 0)))
 
     from_disk = epoch()
     monkeypatch.setattr(batches, "_fits_on_gpu", lambda frames, device: True)

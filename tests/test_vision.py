@@ -15,7 +15,8 @@ from vision.detector import SHIPPED, Detector
 from vision.evaluation.metrics import Evaluation
 from vision.network import PRESETS, PuckNet
 from vision.training.augment import augment
-from vision.training.samples import CROP, FULL, random_crop, stack, target_of
+from vision.training.crops import EVERY_SIZE, FULL, crop
+from vision.training.samples import stack, target_of
 
 
 def test_the_paper_preset_has_the_papers_shape():
@@ -34,8 +35,8 @@ def test_freezing_does_not_change_the_answer(preset):
     torch.testing.assert_close(network.freeze()(images).centre, before.centre, atol=1e-3, rtol=0)
 
 
-@pytest.mark.parametrize("size", [CROP, FULL])
-def test_flips_and_crops_move_the_labels_with_the_image(size, monkeypatch):
+@pytest.mark.parametrize("cut", sorted(set(EVERY_SIZE)))
+def test_flips_and_crops_move_the_labels_with_the_image(cut, monkeypatch):
     array = np.full((300, 400, 3), 230, np.uint8)
     array[100:110, 60:80] = 0
     extremes = [[60, 105], [70, 100], [80, 105], [70, 110]]
@@ -43,15 +44,14 @@ def test_flips_and_crops_move_the_labels_with_the_image(size, monkeypatch):
     frame |= {"pose": [0, 0, 0, 1], "team": 0, "puck": [-9, 0, 12], "view": np.eye(4), "projection": np.eye(4)}
     monkeypatch.setattr("vision.training.augment._BLURRED", 0)
     rng = np.random.default_rng(0)
-    samples = [random_crop(array, frame, rng) if size == CROP else (array, target_of(frame)) for _ in range(40)]
-    images, targets = augment(*stack(samples), rng)
+    images, targets = augment(*crop(*stack([(array, target_of(frame))] * 40), cut, rng), rng)
     checked = []
     for image, *fields in zip(images.numpy(), *(column.numpy() for column in targets)):
         target, (rows, columns) = Target(*fields), np.nonzero(image.mean(2) < 100)
         if target.present and len(rows) == 200:
             assert target.centre == pytest.approx((columns.mean() + 0.5, rows.mean() + 0.5))
             assert target.extremes[0, 0] == pytest.approx(target.centre[0] - 10)
-            if size == FULL:
+            if cut.size == FULL:
                 assert target.landmarks[0].tolist() == [12, 9 if target.centre[0] < 200 else -9]
             checked.append(target.centre[0])
         elif target.certain and not target.present:

@@ -15,6 +15,7 @@ from data.support.errors import MALFORMED, UserError
 from data.support.memory import reuse_freed_memory
 from vision.contract import Output
 from vision.network import PRESETS, PuckNet
+from vision.windows import Window
 
 KIND = "detector"
 SHIPPED = Path(__file__).with_name("detector.npz")
@@ -45,6 +46,14 @@ class Detections(NamedTuple):
         )
         return cls(*(field.cpu().numpy() for field in fields))
 
+    @classmethod
+    def nothing(cls, count: int) -> Detections:
+        """For frames that were not searched."""
+        points = np.zeros((count, 4, 2))
+        return cls(
+            np.zeros(count), points[:, 0].copy(), np.ones(count), np.ones((count, 3)), points, *np.zeros((2, count, 0))
+        )
+
     @property
     def found(self) -> np.ndarray:
         return self.confidence > THRESHOLD
@@ -55,29 +64,31 @@ class Detections(NamedTuple):
 
 
 class Metadata(NamedTuple):
-    """What a detector's file says about its weights. The last three are `vision.contract.Findings`."""
+    """What a detector's file says about its weights. `vision.contract.Findings` explains the middle three."""
 
     preset: str
     head: str
     calibration: Sequence[float]
     caution: float
     spent: Mapping[str, int]
+    knows_windows: bool = False  # it learned from crops until the end, so it is as good in a window of a frame
 
     @classmethod
     def from_stored(cls, about: Mapping[str, Any]) -> Metadata:
         along, across = map(float, about["calibration"])
-        return cls(
-            about["preset"], about["head"], (along, across), float(about["caution"]), dict(about.get("spent", {}))
-        )
+        findings = (along, across), float(about["caution"]), dict(about.get("spent", {}))
+        return cls(about["preset"], about["head"], *findings, bool(about.get("knows_windows")))
 
 
 def as_tensors(arrays: Mapping[str, np.ndarray]) -> dict[str, torch.Tensor]:
     return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 
-def _blank_compass(network: PuckNet) -> dict[str, torch.Tensor]:
-    """Release 0.1.0's pointer heads have no compass. One of zeros leaves their answers as they were."""
-    return {name: torch.zeros_like(tensor) for name, tensor in network.state_dict().items() if ".compass." in name}
+def _newer_layers(network: PuckNet) -> dict[str, torch.Tensor]:
+    """What release 0.1.0's heads lack, with values that leave their answers as they were."""
+    fresh = network.state_dict()
+    blank_compass = {name: torch.zeros_like(tensor) for name, tensor in fresh.items() if ".compass." in name}
+    return blank_compass | {name: tensor for name, tensor in fresh.items() if ".standardise." in name}
 
 
 class Detector:
@@ -88,7 +99,7 @@ class Detector:
         try:
             self.metadata = Metadata.from_stored(about)
             network = PuckNet(PRESETS[self.metadata.preset], self.metadata.head)
-            network.load_state_dict(_blank_compass(network) | as_tensors(arrays))
+            network.load_state_dict(_newer_layers(network) | as_tensors(arrays))
         except (*MALFORMED, RuntimeError) as error:
             raise UserError(f"{model} does not fit a known PuckNet: {error}") from None
         self._network = network.freeze()
@@ -99,3 +110,15 @@ class Detector:
         with torch.inference_mode():
             output = self._network(torch.from_numpy(frames))
             return Detections.from_output(output._replace(presence=output.presence - self.metadata.caution))
+
+    def search(self, frames: Sequence[np.ndarray], windows: Sequence[Window | None], into: Detections) -> None:
+        """Search each frame's window, if it has one, and write the answer in its row, in the whole frame's pixels."""
+        by_size: dict[tuple[int, int], dict[int, Window]] = {}
+        for row, window in enumerate(windows):
+            if window:
+                by_size.setdefault((window.width, window.height), {})[row] = window
+        for batch in by_size.values():
+            seen = self(np.stack([window.of(frames[row]) for row, window in batch.items()]))
+            rows, corners = list(batch), np.array([(window.left, window.top) for window in batch.values()])
+            into.confidence[rows], into.depth[rows], into.spread[rows] = seen.confidence, seen.depth, seen.spread
+            into.centre[rows], into.extremes[rows] = seen.centre + corners, seen.extremes + corners[:, None]

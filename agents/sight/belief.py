@@ -41,7 +41,16 @@ class Belief:
         self._covariance[:, :, matches] = _AT_KICKOFF
 
     def update(self, karts: Karts, sightings: Sightings) -> Puck:
-        self._predict(karts)
+        self.predict(karts)
+        return self.correct(sightings)
+
+    def expected(self) -> Puck:
+        """The estimate as it stands. Its position is not yet replaced by a place to search."""
+        spread = np.minimum(np.sqrt(self._covariance[0, 0] + self._covariance[1, 1]), _MOST_SPREAD)
+        unseen = np.minimum(self._unseen, _MOST_UNSEEN_STEPS)
+        return Puck(self._position, self._velocity, spread, unseen, self._is_lost())
+
+    def correct(self, sightings: Sightings) -> Puck:
         accepted = np.zeros(self._position.shape, bool)
         rows = np.arange(len(accepted))
         # The sharpest camera goes first, and then judges the others.
@@ -53,15 +62,14 @@ class Belief:
         from_cameras = to_local(self._position[:, None] - sightings.camera, sightings.looking)
         expected = in_view(from_cameras, _VIEW_SHARE, _VIEW_METRES).any(1)
         self._misses = np.where(accepted, 0, self._misses + expected)
-        lost = self._is_lost()
-        spread = np.minimum(np.sqrt(self._covariance[0, 0] + self._covariance[1, 1]), _MOST_SPREAD)
-        position = np.where(lost, self._search.next_cell(sightings, lost, self._position), self._position)
-        return Puck(position, self._velocity * ~lost, spread, np.minimum(self._unseen, _MOST_UNSEEN_STEPS), lost)
+        puck = self.expected()
+        position = np.where(puck.lost, self._search.next_cell(sightings, puck.lost, puck.position), puck.position)
+        return puck._replace(position=position, velocity=puck.velocity * ~puck.lost)
 
     def _is_lost(self) -> np.ndarray:
         return (self._misses >= _MISSES_TO_LOSE) | (self._unseen >= _STEPS_TO_LOSE)
 
-    def _predict(self, karts: Karts) -> None:
+    def predict(self, karts: Karts) -> None:
         self._position, self._velocity, doubt = predict(self._position, self._velocity, karts)
         covariance = self._covariance
         covariance[:2] += STEP_SECONDS * covariance[2:]
@@ -118,8 +126,13 @@ class TeamBelief:
         self._belief, self._drop = Belief(1), rink.PUCK_DROP * sign
         self._has_begun = False
 
-    def update(self, own: Karts, restarted: bool, sightings: Sightings) -> Puck:
+    def predict(self, own: Karts, restarted: bool) -> Puck:
+        """Move on by a step. Returns where the cameras should now find the puck."""
         if restarted and self._has_begun:  # a match begins with the puck near the centre, not where it drops
             self._belief.reset(slice(None), self._drop)
         self._has_begun = True
-        return self._belief.update(own, sightings)
+        self._belief.predict(own)
+        return self._belief.expected()
+
+    def correct(self, sightings: Sightings) -> Puck:
+        return self._belief.correct(sightings)

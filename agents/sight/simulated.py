@@ -104,4 +104,5 @@ class SimulatedSight(Sight):
             self._cameras.reset(slice(None))
         puck = np.array([on_ice(soccer_state["ball"]["location"]) * self._sign])
         sightings = self._cameras.look(own, read_karts(opponent_state, self._sign), puck)
-        return Seen(self._belief.update(own, restarted, sightings))
+        self._belief.predict(own, restarted)
+        return Seen(self._belief.correct(sightings))

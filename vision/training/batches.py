@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain
 
 import numpy as np
 import torch
@@ -15,7 +14,8 @@ from data.frames.datasets import Frames
 from vision.contract import Target
 from vision.learning.hardware import share_cores
 from vision.training.augment import augment
-from vision.training.samples import FULL, Samples, Size, stack
+from vision.training.crops import FULL, Cut, crop
+from vision.training.samples import sample_of, stack
 
 Batch = tuple[torch.Tensor, Target]
 Seed = tuple[int, ...]
@@ -23,29 +23,44 @@ _MEMORY_SHARE = 0.6  # of a GPU's free memory that frames may take
 _LOADED_AT_ONCE = 64  # frames
 
 
-class _Loading(Dataset[list[np.ndarray]]):
-    """Each item is a batch, as NumPy arrays: tensors would leave their process by shared memory, which is scarce."""
-
-    def __init__(self, samples: Samples, batch_size: int, augment_seed: Seed | None) -> None:
-        self._samples, self._batch_size, self._augment_seed = samples, batch_size, augment_seed
-
-    def __len__(self) -> int:
-        return -(-len(self._samples) // self._batch_size)
-
-    def __getitem__(self, step: int) -> list[np.ndarray]:
-        rows = range(len(self._samples))[step * self._batch_size : (step + 1) * self._batch_size]
-        images, target = stack(list(chain.from_iterable(self._samples[row] for row in rows)))
-        if self._augment_seed is not None:
-            images, target = augment(images, target, _step_rng(self._augment_seed, step))
-        return [tensor.numpy() for tensor in (images, *target)]
-
-
 def _step_rng(seed: Seed, step: int) -> np.random.Generator:
     return np.random.default_rng([*seed, step, 1])  # the 1 sets it apart from the generator of the frame at `step`
 
 
-def _load(samples: Samples, batch_size: int, device: torch.device, augment_seed: Seed | None) -> Iterator[Batch]:
-    batches = _Loading(samples, batch_size, augment_seed)
+def _cut_at(cuts: Sequence[Cut], seed: Seed, step: int) -> Cut:
+    return cuts[np.random.default_rng([*seed, step, 2]).integers(len(cuts))]
+
+
+def _vary(batch: Batch, cut: Cut, seed: Seed, step: int) -> Batch:
+    rng = _step_rng(seed, step)
+    return augment(*crop(*batch, cut, rng), rng)
+
+
+class _Loading(Dataset[list[np.ndarray]]):
+    """Each item is a batch, as NumPy arrays: tensors would leave their process by shared memory, which is scarce.
+
+    Without `cuts`, the frames are neither cropped nor augmented.
+    """
+
+    def __init__(
+        self, frames: Frames, order: np.ndarray, batch_size: int, seed: Seed, cuts: Sequence[Cut] = ()
+    ) -> None:
+        self._frames, self._order, self._batch_size, self._seed, self._cuts = frames, order, batch_size, seed, cuts
+
+    def __len__(self) -> int:
+        return -(-len(self._order) // self._batch_size)
+
+    def __getitem__(self, step: int) -> list[np.ndarray]:
+        rows = range(len(self._order))[step * self._batch_size : (step + 1) * self._batch_size]
+        cut = _cut_at(self._cuts, self._seed, step) if self._cuts else None
+        with_rink = cut is None or cut.size == FULL
+        generators = (np.random.default_rng([*self._seed, row]) for row in rows)
+        batch = stack([sample_of(self._frames[self._order[row]], rng, with_rink) for row, rng in zip(rows, generators)])
+        images, target = _vary(batch, cut, self._seed, step) if cut else batch
+        return [tensor.numpy() for tensor in (images, *target)]
+
+
+def _load(batches: _Loading, device: torch.device) -> Iterator[Batch]:
     for arrays in DataLoader(batches, None, num_workers=share_cores(device), collate_fn=list):
         images, *target = map(partial(torch.as_tensor, device=device), arrays)
         yield images, Target(*target)
@@ -64,15 +79,15 @@ class Batches:
         self._keeps_frames = _fits_on_gpu(frames, device)
         self._kept: Batch | None = None
 
-    def epoch(self, order: np.ndarray, size: Size, seed: Seed) -> Iterator[Batch]:
-        samples = Samples(self._frames, order, size, seed)
-        if size == FULL and self._keeps_frames:
+    def epoch(self, order: np.ndarray, cuts: Sequence[Cut], seed: Seed) -> Iterator[Batch]:
+        """Each batch is cut in one of the ways in `cuts`."""
+        if self._keeps_frames:
             plain = self._from_memory(order, seed)
         elif self._device.type == "cuda":
-            plain = _load(samples, self._batch_size, self._device, augment_seed=None)
-        else:  # the loading processes have time to spare, so they augment too
-            return _load(samples, self._batch_size, self._device, augment_seed=seed)
-        return (augment(*batch, _step_rng(seed, step)) for step, batch in enumerate(plain))
+            plain = _load(_Loading(self._frames, order, self._batch_size, seed), self._device)
+        else:  # the loading processes have time to spare, so they crop and augment too
+            return _load(_Loading(self._frames, order, self._batch_size, seed, cuts), self._device)
+        return (_vary(batch, _cut_at(cuts, seed, step), seed, step) for step, batch in enumerate(plain))
 
     def _from_memory(self, order: np.ndarray, seed: Seed) -> Iterator[Batch]:
         self._kept = self._kept or self._load_all(seed)
@@ -83,7 +98,7 @@ class Batches:
     def _load_all(self, seed: Seed) -> Batch:
         count, parts = len(self._frames), []
         images = torch.empty((count, HEIGHT, WIDTH, 3), dtype=torch.uint8, device=self._device)
-        loaded = _load(Samples(self._frames, np.arange(count), FULL, seed), _LOADED_AT_ONCE, self._device, None)
+        loaded = _load(_Loading(self._frames, np.arange(count), _LOADED_AT_ONCE, seed), self._device)
         for room, (some_images, target) in zip(images.split(_LOADED_AT_ONCE), loaded):
             room.copy_(some_images)
             parts.append(target)

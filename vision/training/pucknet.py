@@ -34,7 +34,7 @@ def pucknet_trainee(preset: str, head: str, start_from: str | None = None) -> Tr
     def save(run: Path, findings: Findings) -> None:
         caution = findings.caution if network.head.is_local else 0.0  # the other heads' presence is no true logit
         spent = merge_spent([spent_before, findings.spent])
-        metadata = detector.Metadata(preset, head, findings.calibration, caution, spent)
+        metadata = detector.Metadata(preset, head, findings.calibration, caution, spent, network.head.is_local)
         save_weights(weights_file(run, detector.KIND), detector.KIND, metadata._asdict(), arrays_of(network))
 
     matrices = _inner_convolutions(network) if network.preset.refined else []

@@ -22,7 +22,7 @@ from vision.learning.checkpoints import load_checkpoint, save_checkpoint
 from vision.learning.hardware import best_device
 from vision.learning.optimiser import Optimiser
 from vision.training.batches import Batches
-from vision.training.samples import CROP, FULL
+from vision.training.crops import EVERY_SIZE, SMALL_CROPS, WHOLE_FRAMES
 from vision.training.validation import Validation
 
 _DIFFICULTY = (1.0, 8.0)  # the hardest frames are drawn eight times as often as easy ones
@@ -122,6 +122,7 @@ class Trainer:
     def _train_epoch(self) -> dict[str, float]:
         trainee, seed = self._trainee, (self._schedule.seed, self.epoch)
         on_crops = self._crop_epochs > 0 and self._share_done() < self._crop_epochs / self._schedule.epochs
+        cuts = SMALL_CROPS if on_crops else EVERY_SIZE if trainee.is_local else WHOLE_FRAMES
         trainee.network.train()
         if self._keeps_statistics and not on_crops:  # whole frames are mostly ice and sky, which would shift them
             for norm in self._norms:
@@ -132,7 +133,7 @@ class Trainer:
         loading_seconds, started = 0.0, time.perf_counter()
         stepped = started
         with self._progress(f"epoch {self.epoch + 1}", len(drawn)) as advance:
-            for step, (images, target) in enumerate(self._batches.epoch(order, CROP if on_crops else FULL, seed)):
+            for step, (images, target) in enumerate(self._batches.epoch(order, cuts, seed)):
                 loading_seconds += time.perf_counter() - stepped
                 output = trainee.predict(images)
                 terms = trainee.loss(output, target)
