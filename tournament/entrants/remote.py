@@ -186,7 +186,7 @@ def agent_type_of(source: Source) -> str:
     """Loads the team to ask it. One that fails to load is an error."""
     if source.kind is Kind.AI:
         return "state"
-    with RemoteTeam(source) as team:
+    with RemoteTeam(source, quiet=True) as team:
         try:
             return team.load()()
         except Forfeit as forfeit:

@@ -11,7 +11,8 @@ from .features import GOAL_Z, Kart, Puck, clamp, direction, inside_rink
 Action = dict[str, float]
 CRAWL = 1.5  # m/s; a kart that tries to move and stays slower than this is stuck
 TYPICAL_SPEED = 20.0  # m/s
-LONGEST_LEAD = 1.5  # s
+NO_ITEM, BOWLING_BALL = 0, 3  # the game's numbers
+BALL_SPEED = 35.0  # m/s
 LOOK_ROUND_STEPS, ROAM_STEPS = 22, 30  # of a search
 LOOKOUT_Z = 25.0  # m from the middle; a camera there sees all of that half
 TAIL_OVERLAP = 0.1  # m
@@ -20,15 +21,21 @@ RESCUE_STEPS = 30  # stuck for so long, a kart is probably on its roof
 
 def meeting_point(kart: Kart, puck: Puck) -> complex:
     """Where the puck will be by the time that the kart gets there."""
-    seconds = min(abs(puck.position - kart.position) / TYPICAL_SPEED, LONGEST_LEAD)
-    return inside_rink(puck.position + constants.LEAD * seconds * puck.velocity)
+    seconds = min(abs(puck.position - kart.position) / constants.APPROACH_SPEED, constants.LONGEST_LEAD)
+    return inside_rink(puck.position + seconds * puck.velocity)
 
 
 def shot_direction(point: complex, puck: Puck) -> complex:
     """The way to push a puck at `point`: at the nearest part of the goal, and against any drift to the side."""
-    to_goal = direction(complex(clamp(point.real, constants.AIM_WIDTH), GOAL_Z + constants.AIM_DEPTH) - point)
+    to_goal = direction(complex(clamp(point.real, constants.AIM_WIDTH), GOAL_Z) - point)
     drift = (puck.velocity / to_goal).imag
     return to_goal * direction(complex(TYPICAL_SPEED, -constants.DRIFT_ALLOWANCE * drift))
+
+
+def off_line(kart: Kart, puck: Puck) -> float:
+    """Radians round the puck, from straight behind it to the kart."""
+    point = meeting_point(kart, puck)
+    return cmath.phase((point - kart.position) / shot_direction(point, puck))
 
 
 def choose_attacker(karts: list[Kart], puck: Puck, attacker: int) -> int:
@@ -37,8 +44,9 @@ def choose_attacker(karts: list[Kart], puck: Puck, attacker: int) -> int:
     def metres_to_shoot(number: int) -> float:
         kart = karts[number]
         approach = puck.position - kart.position
-        off_line = abs(cmath.phase(approach / shot_direction(puck.position, puck)))
-        turns = constants.TURN_COST * abs(kart.bearing(puck.position)) + constants.OFF_LINE_COST * off_line
+        turns = constants.TURN_COST * abs(kart.bearing(puck.position)) + constants.OFF_LINE_COST * abs(
+            off_line(kart, puck)
+        )
         return abs(approach) + turns - constants.HEAD_START * (number == attacker)
 
     return min(range(len(karts)), key=metres_to_shoot)
@@ -66,23 +74,35 @@ def drive_to(kart: Kart, point: complex) -> Action:
 
 
 def attack(kart: Kart, puck: Puck) -> Action:
-    """Aim behind the puck, and less far behind it as the kart closes in, so as to arrive along the line of the shot."""
-    point = meeting_point(kart, puck)
-    shot, approach = shot_direction(point, puck), point - kart.position
-    off_line = cmath.phase(approach / shot)
-    swing = clamp(off_line, constants.WIDEST_SWING)  # from the wrong side, this aims beside the puck and not through it
-    behind = min(constants.CONTACT + constants.SWING * abs(approach), constants.RUN_UP)
-    return drive_to(kart, inside_rink(point - behind * direction(approach) * cmath.rect(1, -swing)))
+    """Get behind the puck. Then hit it on the side that sends it at the goal, as in billiards."""
+    point, angle = meeting_point(kart, puck), off_line(kart, puck)
+    approach = point - kart.position
+    if abs(angle) < constants.LINED_UP:
+        beside = (constants.CUT + constants.CUT_GROWTH * abs(approach)) * math.sin(angle)
+        return drive_to(kart, point + 1j * direction(approach) * beside)
+    swing = clamp(angle, constants.WIDEST_SWING)  # from the wrong side, this leads past the puck and not through it
+    return drive_to(kart, inside_rink(point - constants.RUN_UP * direction(approach) * cmath.rect(1, -swing)))
 
 
 def support(kart: Kart, puck: Puck) -> Action:
-    """Follow the attack at a distance, facing the puck."""
-    distance = abs(puck.position - kart.position)
-    if distance > constants.SUPPORT_DISTANCE:
+    """Wait behind the puck, facing it, and attack too when lined up."""
+    if abs(off_line(kart, puck)) < constants.STRIKE_ANGLE:
         return attack(kart, puck)
-    if abs(kart.bearing(puck.position)) > constants.REVERSE_UNTIL or kart.speed > constants.SUPPORT_SPEED:
-        return back_round(kart, puck.position)
-    return {"steer": steer_towards(kart, puck.position)}
+    point = meeting_point(kart, puck)
+    post = inside_rink(point - constants.SUPPORT_DISTANCE * shot_direction(point, puck))
+    if abs(post - kart.position) > constants.POST_RADIUS:
+        return drive_to(kart, post)
+    return back_round(kart, puck.position)
+
+
+def should_fire(kart: Kart, puck: Puck) -> bool:
+    """A bowling ball is a shot from afar. Other items find an opponent by themselves, or only take up room."""
+    if kart.item != BOWLING_BALL:
+        return kart.item != NO_ITEM
+    seconds = abs(puck.position - kart.position) / BALL_SPEED
+    ahead = (puck.position + seconds * puck.velocity - kart.position) / kart.heading
+    is_aimed = 0 < ahead.real < constants.BOWLING_RANGE and abs(ahead.imag) < constants.BOWLING_MISS
+    return is_aimed and abs(off_line(kart, puck)) < constants.BOWLING_ANGLE
 
 
 def is_backing_into_wall(kart: Kart) -> bool:
@@ -95,11 +115,14 @@ class Driver:
     """One kart's controller, which remembers whether it is stuck or searching."""
 
     def __init__(self) -> None:
-        self.slow_steps = self.escape_steps = self.search_steps = 0
+        self.steps = self.slow_steps = self.escape_steps = self.search_steps = 0
         self.last_action: Action = {}
         self.look_steer = 1.0
 
     def act(self, kart: Kart, puck: Puck, is_attacker: bool) -> Action:
+        self.steps += 1  # since the kick-off
+        if self.steps <= constants.COVER_STEPS and not is_attacker:
+            return {}  # if both karts rush at a kick-off, one lost duel leaves the goal open
         is_trying = self.last_action.get("acceleration") or self.last_action.get("brake")
         self.slow_steps = self.slow_steps + 1 if is_trying and abs(kart.velocity) < CRAWL else 0
         self.search_steps = self.search_steps + 1 if puck.is_lost else 0
@@ -112,7 +135,7 @@ class Driver:
             self.last_action = self.search(kart, puck)
         else:
             self.last_action = attack(kart, puck) if is_attacker else support(kart, puck)
-        return self.last_action
+        return {**self.last_action, "fire": should_fire(kart, puck)}
 
     def escape(self, kart: Kart, puck: Puck) -> Action:
         """Go the other way for a while."""

@@ -31,6 +31,7 @@ class Kart(NamedTuple):
     position: complex
     heading: complex  # of length 1
     velocity: complex
+    item: int  # the game's number for what it holds
 
     @property
     def speed(self) -> float:
@@ -68,7 +69,8 @@ def on_ice(vector: Any, side: int) -> complex:
 
 def read_kart(kart: dict[str, Any], side: int) -> Kart:
     position = on_ice(kart["location"], side)
-    return Kart(position, direction(on_ice(kart["front"], side) - position), on_ice(kart["velocity"], side))
+    heading = direction(on_ice(kart["front"], side) - position)
+    return Kart(position, heading, on_ice(kart["velocity"], side), int(kart["powerup"]["type"]))
 
 
 def locate(pixel: tuple[float, float], camera: dict[str, Any], side: int) -> Sighting | None:
