@@ -1,4 +1,4 @@
-"""Keeps the cost of frame-sized arrays down."""
+"""Keeps the cost of large arrays down."""
 
 
 def reuse_freed_memory() -> None:

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch.utils.tensorboard import SummaryWriter
 
+from data.support.memory import reuse_freed_memory
 from tournament.environment.arena import Arena
 from tournament.environment.engine_arena import EngineArena
 from tournament.environment.rewards import GoalReward
@@ -41,6 +42,7 @@ class Trainer:
         """With `agent` it trains a student's network, on the CPU, which is where their features are written for."""
         self.settings, self.run, device = settings, run, torch.device("cpu") if agent else best_device()
         torch.manual_seed(settings.seed)
+        reuse_freed_memory()
         saved = load_checkpoint(run)
         self.learner = learner = OwnLearner(agent, settings, saved) if agent else Learner(settings, saved, device)
         self.round: int = saved["round"] if saved else 0
