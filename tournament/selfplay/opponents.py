@@ -13,6 +13,7 @@ import torch
 from agents.driver.driver import Driver
 from agents.driver.memory import Memory
 from agents.driver.moves import BASIC_MOVES, controls_of
+from agents.roles.learned import COVER_STEPS, KICKOFF_ENDS
 from agents.scripted.styles import STYLES, Style, play_style
 from agents.world import BOWLING_BALL, FIRE, Scene, map_arrays
 from data.support.arrays import Array, as_tensor, library_of, like
@@ -62,12 +63,16 @@ class Opponents:
         self._settings, self._driver, self._rng = settings, driver, rng
         self.past_selves = [*map(Member, past_selves)]
         scripted = round(settings.scripted_share * matches)
-        selves = round((1 - settings.rival_share * bool(rivals)) * (matches - scripted))
+        selves = max(0, matches - scripted - settings.rival_matches(matches))
         self.scripted, self._networks = slice(0, scripted), slice(scripted, matches)
         self.selves, self.rivals = slice(scripted, scripted + selves), slice(scripted + selves, matches)
         self.lanes = [Lane(part, self._draw_member()) for part in _divided(0, selves, LANES)]
         self._rivals = [*zip(_divided(selves, matches - scripted, len(rivals)), rivals)]
+        self._is_basic_rival = np.zeros((matches - scripted, 1), bool)
+        for part, rival in self._rivals:
+            self._is_basic_rival[part] = not rival.fires
         self._memory: Memory | None = None
+        self._steps: Array = 0  # of each episode
         self._backing: Array = None
         self.restyle()
 
@@ -125,11 +130,17 @@ class Opponents:
         for matches, rival in self._rivals:
             outputs.append(rival.network(inputs[matches]))
             outputs[-1][..., : len(self._driver.moves)] *= _DECISIVE
-            if not rival.fires:  # its rules fire for it, but never a bowling ball
-                armed[matches] &= as_tensor(scene.own_condition.item[matches] != BOWLING_BALL, armed.device)
+        armed &= ~as_tensor(self._has_rules(scene) & (scene.own_condition.item == BOWLING_BALL), armed.device)
         choice = for_driver(Distribution(self._driver, torch.cat(outputs), armed).sample(), observation)
         controls, self._memory = self._driver.decide(observation, choice)
+        self._steps = (self._steps + 1) * ~scene.restarted
+        is_kick_off = (self._steps < COVER_STEPS) & (abs(scene.puck.position) < KICKOFF_ENDS)
+        controls[self._has_rules(scene) & is_kick_off[:, None] & ~self._memory.is_chaser] = 0
         return controls if self._driver.fires else self._fire_at_random(controls, _FIRE_CHANCE)
+
+    def _has_rules(self, scene: Scene) -> Array:
+        """Where the opponent is a basic rival. Its rules never fire a bowling ball, and make its Spotter wait."""
+        return like(self._is_basic_rival, scene.sign)
 
     def note_results(self, goals: np.ndarray, ended: np.ndarray) -> None:
         """A lane changes opponent when the swapper says so."""

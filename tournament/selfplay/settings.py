@@ -55,7 +55,9 @@ class Settings:
     mate_strength: float = _setting(1.0, "the second kart's pace", type=_SHARE)
     seed: int = _setting(0, "of the random numbers", type=commands.SEED)
     driver: str = _setting("basic", "`full` also learns to fire, to call a rescue and to wait", choices=tuple(DRIVERS))
-    rivals: tuple[str, ...] = _setting((), "policy files to play against throughout", nargs="+", metavar="FILE")
+    rivals: tuple[str, ...] = _setting(
+        (), "policy files to play against, as they play in a match", nargs="+", metavar="FILE"
+    )
     rival_share: float = _setting(0.3, "of the opponents that are not scripted, which those rivals take", type=_SHARE)
     pool: int = _setting(40, "the most past selves to keep", type=commands.number(int, 2))
     epochs: int = _setting(1, "passes over each rollout; real play is worth several", type=commands.number(int, 1, 100))
@@ -71,6 +73,10 @@ class Settings:
     def add_options(cls, parser: argparse.ArgumentParser) -> None:
         for setting in fields(cls):
             parser.add_argument(f"--{setting.name}", default=setting.default, **setting.metadata)
+
+    def rival_matches(self, matches: int) -> int:
+        """How many of that many matches the rivals take."""
+        return round(self.rival_share * (1 - self.scripted_share) * matches) if self.rivals else 0
 
     def hosted_teams(self) -> list[str]:
         """One name for each game against a team. Each comes twice running, so that it plays from both sides."""

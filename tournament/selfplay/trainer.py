@@ -52,7 +52,13 @@ class Trainer:
             EngineArena(settings.games, settings.hosted_teams(), rng, ray_address, learner.karts)
             if settings.rink == "engine"
             else SurrogateArena(
-                settings.matches, rng, difficulty, settings.mate_strength, learner.is_helped, learner.karts
+                settings.matches,
+                rng,
+                difficulty,
+                settings.mate_strength,
+                learner.is_helped,
+                learner.karts,
+                settings.rival_matches(settings.matches),
             )
         )
         self._samples_a_round = 2 * STEPS * self.arena.matches

@@ -24,7 +24,10 @@ def _team(karts: np.ndarray) -> tuple[Karts, Condition]:
 
 
 class SurrogateArena(Arena):
-    """With `helps`, the learner gets what the rules give a basic driver in play: rescues, and the Spotter's wait."""
+    """With `helps`, the learner gets what the rules give a basic driver in play: rescues, and the Spotter's wait.
+
+    The opponents' karts and strength vary, except in the last `even_matches`, where they are plain Wilbers.
+    """
 
     def __init__(
         self,
@@ -34,8 +37,9 @@ class SurrogateArena(Arena):
         mate_strength: float = 1.0,
         helps: bool = True,
         own_karts: Sequence[str] = ("wilber", "wilber"),
+        even_matches: int = 0,
     ) -> None:
-        self._own_karts = own_karts
+        self._own_karts, self._first_even = own_karts, matches - even_matches
         self.matches, self.hosted, self.difficulty = matches, {}, difficulty
         self._rng, self._constants, self._mate_strength, self._helps = rng, load_constants(), mate_strength, helps
         self.karts, self.pucks = new_karts((matches, 4)), np.zeros(matches, PUCK)
@@ -84,6 +88,7 @@ class SurrogateArena(Arena):
         karts, pucks = new_karts((len(matches), 4)), np.zeros(len(matches), PUCK)
         boxes = np.zeros((len(matches), len(_BOXES)), BOX)
         signs = self._lay_out(karts, pucks, boxes)
+        starts.even_up(karts, np.flatnonzero(matches >= self._first_even))
         boxes["position"] = _BOXES * signs[:, None]
         karts["north"], karts["is_helped"] = 1j * signs[:, None], [self._helps, self._helps, True, True]
         self.karts[matches], self.pucks[matches], self._boxes[matches] = karts, pucks, boxes

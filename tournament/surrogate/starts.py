@@ -10,6 +10,7 @@ from agents.driver.view import ABSENT_MATE
 from agents.roles.learned import COVER_STEPS
 from data import rink
 from tournament.match.rules import START_RADIUS
+from tournament.surrogate.bodies import new_karts
 from tournament.surrogate.items import BOX_CONTENTS, CAKELESS_SECONDS
 from tournament.surrogate.karts import WEIGHT_CLASSES
 
@@ -70,6 +71,13 @@ def give_karts(karts: np.ndarray, names: Sequence[str]) -> None:
     """Turn Wilbers into the named karts, one for each column, as far as their weight class goes."""
     for field, by_class in _WEIGHT_CLASSES.items():
         karts[field] *= [by_class[WEIGHT_CLASSES[name]] for name in names]
+
+
+def even_up(karts: np.ndarray, rows: np.ndarray) -> None:
+    """Make those episodes' opponents Wilbers at full strength."""
+    wilber = new_karts(())
+    for field in _WEIGHT_CLASSES:
+        karts[field][rows, 2:] = wilber[field]
 
 
 def vary(
