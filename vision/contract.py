@@ -40,7 +40,7 @@ class Output(NamedTuple):
         spread: tuple[float, float, float] = _SPREAD_WITHOUT_DEPTH,
         workings: tuple[torch.Tensor, ...] = (),
     ) -> Output:
-        count = len(centre)
+        count = centre.shape[0]  # `len` would fix it in a traced network
         return cls(
             presence=presence,
             centre=centre,

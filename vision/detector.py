@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import math
+import warnings
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +16,7 @@ from data.storage.weights import load_weights
 from data.support.errors import MALFORMED, UserError
 from data.support.memory import reuse_freed_memory
 from vision.contract import Output
+from vision.heads.refined import RefinedHead
 from vision.network import PRESETS, PuckNet
 from vision.windows import Window
 
@@ -91,6 +94,14 @@ def _newer_layers(network: PuckNet) -> dict[str, torch.Tensor]:
     return blank_compass | {name: tensor for name, tensor in fresh.items() if ".standardise." in name}
 
 
+def _without_python(network: PuckNet) -> Callable[[torch.Tensor], Sequence[Any]]:
+    """The same sums as one TorchScript graph. In a small window, Python's part of the work is a third of the time."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # recent versions of torch would rather compile, which needs a C++ compiler
+        example = torch.zeros(1, 64, 64, 3, dtype=torch.uint8)
+        return torch.jit.freeze(torch.jit.trace(network, example, check_trace=False))
+
+
 class Detector:
     """`model` is a training run's folder or its `detector.npz`; by default, the shipped one."""
 
@@ -102,14 +113,19 @@ class Detector:
             network.load_state_dict(_newer_layers(network) | as_tensors(arrays))
         except (*MALFORMED, RuntimeError) as error:
             raise UserError(f"{model} does not fit a known PuckNet: {error}") from None
-        self._network = network.freeze()
+        self._network: Callable[[torch.Tensor], Sequence[Any]] = network.freeze()
+        if self.metadata.knows_windows and isinstance(network.head, RefinedHead):
+            self._network = _without_python(network)
+            self(np.zeros((1, HEIGHT, WIDTH, 3), np.uint8))  # its first call is slow, and a step has a time limit
         reuse_freed_memory()
 
     def __call__(self, frames: np.ndarray) -> Detections:
-        """`frames` has the shape (N, 300, 400, 3)."""
-        with torch.inference_mode():
-            output = self._network(torch.from_numpy(frames))
-            return Detections.from_output(output._replace(presence=output.presence - self.metadata.caution))
+        """`frames` has the shape (N, 300, 400, 3), or is that many windows of one size."""
+        # A tenth of a frame has a tenth of its false alarms, so it needs less caution.
+        caution = max(self.metadata.caution + math.log(frames.shape[1] * frames.shape[2] / (HEIGHT * WIDTH)), 0)
+        with torch.inference_mode(), torch.jit.optimized_execution(False):  # which would stall the first calls
+            output = Output._make(self._network(torch.from_numpy(frames)))
+            return Detections.from_output(output._replace(presence=output.presence - caution))
 
     def search(self, frames: Sequence[np.ndarray], windows: Sequence[Window | None], into: Detections) -> None:
         """Search each frame's window, if it has one, and write the answer in its row, in the whole frame's pixels."""

@@ -23,7 +23,8 @@ class Window(NamedTuple):
     @classmethod
     def around(cls, pixels: np.ndarray) -> Window:
         """The cheapest one that holds these (N, 2) pixels, or as much of their box as is in the frame."""
-        (left, top), (right, bottom) = np.clip([pixels.min(0), pixels.max(0)], 0, (WIDTH, HEIGHT)).tolist()
+        xs, ys = pixels.T.tolist()
+        left, top, right, bottom = max(min(xs), 0), max(min(ys), 0), min(max(xs), WIDTH), min(max(ys), HEIGHT)
         width, height = next(size for size in SIZES if size[0] >= right - left and size[1] >= bottom - top)
         return cls(_centred(left, right, width, WIDTH), _centred(top, bottom, height, HEIGHT), width, height)
 

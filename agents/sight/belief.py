@@ -52,16 +52,16 @@ class Belief:
 
     def correct(self, sightings: Sightings) -> Puck:
         accepted = np.zeros(self._position.shape, bool)
-        rows = np.arange(len(accepted))
+        rows, most_seen = np.arange(len(accepted)), sightings.seen.sum(1).max()
         # The sharpest camera goes first, and then judges the others.
-        for camera in np.where(sightings.seen, sightings.range_spread, np.inf).argsort(1).T:
+        for camera in np.where(sightings.seen, sightings.range_spread, np.inf).argsort(1).T[:most_seen]:
             accepted |= self._absorb(Sightings(*(field[rows, camera] for field in sightings)), accepted)
         self._velocity *= np.minimum(1, _TOP_SPEED / (abs(self._velocity) + 1e-9))
         self._unseen = np.where(accepted, 0, self._unseen + 1)
         self._last_seen_at = np.where(accepted, self._position, self._last_seen_at)
-        from_cameras = to_local(self._position[:, None] - sightings.camera, sightings.looking)
-        expected = in_view(from_cameras, _VIEW_SHARE, _VIEW_METRES).any(1)
-        self._misses = np.where(accepted, 0, self._misses + expected)
+        if not accepted.all():  # `_absorb` has cleared the misses of the others
+            from_cameras = to_local(self._position[:, None] - sightings.camera, sightings.looking)
+            self._misses += ~accepted & in_view(from_cameras, _VIEW_SHARE, _VIEW_METRES).any(1)
         puck = self.expected()
         position = np.where(puck.lost, self._search.next_cell(sightings, puck.lost, puck.position), puck.position)
         return puck._replace(position=position, velocity=puck.velocity * ~puck.lost)
@@ -97,17 +97,9 @@ class Belief:
         surprise = sum(along(miss, axis) ** 2 / (self._variance_along(axis)[1] + noise) for axis, noise in axes)
         slack = 3 * sighting.range_spread + 1  # m by which a true sighting may be off
         on_rink = sighting.seen & (rink.nearest_wall(sighting.position)[0] > -slack)
-        seconds = (self._unseen + 1) * STEP_SECONDS
-        reachable = abs(sighting.position - self._last_seen_at) < _TOP_SPEED * seconds + slack
-        # A stray that is seen twice in one place, while the expected puck is not, is the puck after all.
-        confirmed = (abs(sighting.position - self._stray) < _SAME_PLACE + slack) & (self._unseen > 0)
-        calm = surprise < _SURPRISE
-        accepted = on_rink & (calm | ((reachable | confirmed) & ~already_seen))
-        self._stray = np.where(on_rink & ~accepted, sighting.position, self._stray)
-        afresh = accepted & (self._is_lost() | (~calm & (~reachable | (self._unseen > _STEPS_TO_FORGET))))
-        self._covariance[:, :, afresh] = _UNKNOWN
-        self._velocity[afresh] = 0
-        self._add_doubt((accepted & ~calm & ~afresh) * np.minimum(2 * abs(miss) / seconds, _TOP_SPEED) ** 2, seconds)
+        accepted, calm = on_rink, surprise < _SURPRISE
+        if (on_rink & (~calm | self._is_lost())).any():  # which is rare, so a single match saves the time
+            accepted = self._judge(sighting.position, on_rink, calm, slack, already_seen)
         for axis, noise in axes:
             shared, variance = self._variance_along(axis)
             gain = shared * (accepted / (variance + noise))
@@ -116,6 +108,23 @@ class Belief:
             self._velocity = self._velocity + step[2] + 1j * step[3]
             self._covariance -= gain[:, None] * shared
         self._misses[accepted] = self._unseen[accepted] = 0
+        return accepted
+
+    def _judge(
+        self, seen_at: np.ndarray, on_rink: np.ndarray, calm: np.ndarray, slack: np.ndarray, already_seen: np.ndarray
+    ) -> np.ndarray:
+        """Which sightings to believe. For a surprising one, the estimate is loosened as for a hit, or begun afresh."""
+        seconds = (self._unseen + 1) * STEP_SECONDS
+        reachable = abs(seen_at - self._last_seen_at) < _TOP_SPEED * seconds + slack
+        # A stray that is seen twice in one place, while the expected puck is not, is the puck after all.
+        confirmed = (abs(seen_at - self._stray) < _SAME_PLACE + slack) & (self._unseen > 0)
+        accepted = on_rink & (calm | ((reachable | confirmed) & ~already_seen))
+        self._stray = np.where(on_rink & ~accepted, seen_at, self._stray)
+        afresh = accepted & (self._is_lost() | (~calm & (~reachable | (self._unseen > _STEPS_TO_FORGET))))
+        self._covariance[:, :, afresh] = _UNKNOWN
+        self._velocity[afresh] = 0
+        hit_speed = np.minimum(2 * abs(seen_at - self._position) / seconds, _TOP_SPEED)
+        self._add_doubt((accepted & ~calm & ~afresh) * hit_speed**2, seconds)
         return accepted
 
 

@@ -14,15 +14,14 @@ from data.camera import WIDTH, Camera
 from vision.detector import Detections
 from vision.windows import WHOLE_FRAME, Window
 
-_LEAST_REACH = 2.5  # m from the expected centre: the puck's own radius, and what a hit can add in a step
-_SPREADS = 2.0  # standard deviations of the belief that the window also covers
+_LEAST_REACH = 1.4  # m from the expected centre, which is somewhat more than the puck's radius
 _UNSEEN_REACH = 3.0  # m more for each step unseen, in which it may have been hit
 _VAGUE = 30.0  # m of reach, beyond which it may be anywhere
-_HEIGHTS = (0.0, 1.5)  # m; the ice, and the top of a hopping puck
+_HEIGHTS = (0.0, 1.0)  # m; the ice, and the top of a hopping puck
 _NEAREST = 1.5  # m from the camera; the ice that is nearer lies below the frame
 _WIDEST_BEARING = math.atan(HALF_VIEW) + 0.05  # radians; the camera looks down a little, which widens its view
-_SWEEP_STEPS = 10  # between whole frames while the puck is in sight, in case that is only something like it
-_UNSEEN_SWEEP_STEPS = 3  # the same while it is not
+_SWEEP_STEPS = 20  # between whole frames while the puck is in sight, in case that is only something like it
+_UNSEEN_SWEEP_STEPS = 4  # the same while it is not
 _FAR_ICE = Window(0, 88, WIDTH, 96)  # shows every puck on the ice from about 4 m on
 
 
@@ -42,12 +41,13 @@ def window_on(camera: Camera, point: complex, reach: float) -> Window | None:
 
 def choose_windows(cameras: Sequence[Camera], puck: Puck, sign: int, step: int) -> list[Window | None]:
     """For each camera, the part of its frame to search for the `puck` that is expected, or None to skip it."""
-    reach = _LEAST_REACH + _SPREADS * puck.spread[0] + _UNSEEN_REACH * puck.unseen[0]
-    if puck.lost[0] or reach > _VAGUE:
+    position, _, spread, unseen, lost = (field.item() for field in puck)
+    reach = _LEAST_REACH + spread + _UNSEEN_REACH * unseen
+    if lost or reach > _VAGUE:
         windows: list[Window | None] = [_FAR_ICE] * len(cameras)
     else:
-        windows = [window_on(camera, puck.position[0] * sign, reach) for camera in cameras]
-    sweeps, steps_since = divmod(step, _UNSEEN_SWEEP_STEPS if puck.unseen[0] else _SWEEP_STEPS)
+        windows = [window_on(camera, position * sign, reach) for camera in cameras]
+    sweeps, steps_since = divmod(step, _UNSEEN_SWEEP_STEPS if unseen else _SWEEP_STEPS)
     if steps_since == 0:
         windows[sweeps % len(cameras)] = WHOLE_FRAME
     return windows

@@ -28,6 +28,8 @@ def predict(position: np.ndarray, velocity: np.ndarray, karts: Karts) -> Predict
     slowed = velocity * np.maximum(0, 1 - rink.PUCK_FRICTION * STEP_SECONDS / (abs(velocity) + 1e-9))
     position, velocity, doubt = _bounce(position + (slowed + velocity) * (STEP_SECONDS / 2), slowed)
     for kart, motion in zip(karts.position.T, karts.velocity.T):  # our own hits are often out of the cameras' sight
+        if abs(position - kart).min() >= 2 * _TOUCH:
+            continue
         normal = unit(position - kart - (velocity - motion) * (STEP_SECONDS / 2))
         touching = abs(position - kart) < _TOUCH
         closing = np.maximum(along(motion - velocity, normal), 0) * touching
@@ -39,6 +41,8 @@ def predict(position: np.ndarray, velocity: np.ndarray, karts: Karts) -> Predict
 
 def _bounce(position: np.ndarray, velocity: np.ndarray) -> Prediction:
     gap, normal = rink.nearest_wall(position)
+    if gap.min() >= rink.PUCK_RADIUS:
+        return Prediction(position, velocity, np.zeros(gap.shape))
     local = to_local(velocity, normal)
     in_goal_mouth = (abs(position.real) < rink.GOAL_HALF_WIDTH) & (gap > -_NET_DEPTH)
     depth = np.where(in_goal_mouth, 0, np.maximum(rink.PUCK_RADIUS - gap, 0))
