@@ -5,8 +5,12 @@ from __future__ import annotations
 import torch
 from torch import nn
 
-from vision.contract import Output
+from vision.contract import Output, Target, Terms, huber_and_bce
 from vision.heads.base import Head, by_cell
+
+# The paper adds its two losses as they are. But the centre's is in pixels, and for thousands of steps its gradient
+# drowns that of presence in the features which they share.
+_CENTRE_WEIGHT = 1 / 30
 
 
 class PaperHead(Head):
@@ -22,3 +26,6 @@ class PaperHead(Head):
         heat = by_cell(self.maps(features))[..., 0]
         presence = self.classifier(self.standardise(features.mean((2, 3))))[:, 0]
         return Output.of(presence, centre=heat.softmax(1) @ cells)
+
+    def loss(self, output: Output, target: Target) -> Terms:
+        return huber_and_bce(output, target, centre_weight=_CENTRE_WEIGHT)
