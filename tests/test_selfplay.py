@@ -11,12 +11,13 @@ from agents.driver.driver import DRIVERS, Choice
 from agents.driver.features import INPUTS, Detail
 from agents.driver.moves import MOVES, controls_of
 from agents.driver.policy import Policy
+from agents.roles.learned import COVER_STEPS
 from agents.sight.simulated import MODEL_FILE
-from agents.world import BOWLING_BALL, CONTROLS, FIRE, on_ice
+from agents.world import BOWLING_BALL, CAKE, CONTROLS, FIRE, on_ice
 from data import rink
 from tournament.engine.game import Controls, Game, Player
 from tournament.selfplay import ppo
-from tournament.selfplay.advantages import GAE_LAMBDA, advantages_of
+from tournament.selfplay.advantages import GAE_LAMBDA, advantages_of, level
 from tournament.selfplay.choices import Distribution
 from tournament.selfplay.networks import Network, grown_actor, new_actor
 from tournament.selfplay.opponents import Opponents
@@ -26,6 +27,7 @@ from tournament.surrogate import physics
 from tournament.surrogate.arena import SurrogateArena
 from tournament.surrogate.bodies import BOX, PUCK, load_constants, new_karts
 from tournament.surrogate.calibration import Trials, record
+from tournament.surrogate.items import CAKELESS_SECONDS
 from vision.learning.optimiser import Optimiser
 
 BASIC, FULL = DRIVERS["basic"], DRIVERS["full"]
@@ -70,6 +72,20 @@ def test_a_bowling_ball_sends_the_puck_where_it_does_on_the_engine(ahead, left):
     assert abs(pucks["position"].mean() - start - real) < 0.2 * abs(real)
 
 
+def test_boxes_hold_no_cakes_at_first_on_the_engine_or_in_the_surrogate():
+    box, steps, real = next(iter(rink.ITEM_BOXES)), round(CAKELESS_SECONDS / rink.STEP_SECONDS), []
+    with Game([Player("wilber")] * 2) as game:
+        for _ in range(6 * steps):
+            game.place_kart(0, box, 1j)
+            game.step([Controls()] * 2)
+            real.append(game.snapshot().players[0].powerup_type)
+    assert real.index(CAKE) >= steps - 1
+    karts, boxes = new_karts((200, 1)), np.zeros((200, 1), BOX)
+    karts["position"], boxes["position"], boxes["cakeless_time"][:100] = box, box, CAKELESS_SECONDS
+    physics.step(karts, np.zeros(200, PUCK), boxes, np.zeros((200, 1, len(CONTROLS))), load_constants(), 0)
+    assert (karts["item"] == CAKE).reshape(2, 100).any(1).tolist() == [False, True]
+
+
 def test_nothing_leaves_the_surrogate_rink():
     rng = np.random.default_rng(0)
     arena = SurrogateArena(256, rng)
@@ -101,6 +117,13 @@ def test_advantages_stop_at_a_goal_and_look_past_a_time_limit():
     first, last = advantages_of(rewards, values, terminated, truncated, discount=0.5)
     assert last.tolist() == pytest.approx([1 - 0.4, 0.5 * 0.4 - 0.4, 0.5 * 8 - 0.4])
     assert first.tolist() == pytest.approx((0.5 * GAE_LAMBDA * last).tolist(), abs=1e-6)
+
+
+def test_levelling_gives_a_quiet_group_of_matches_as_much_say_as_a_noisy_one():
+    advantages = torch.randn(48, 20, generator=torch.Generator().manual_seed(0)) * torch.tensor([0.1] * 10 + [2.0] * 10)
+    levelled = level(advantages, [slice(0, 10), slice(10, 20), slice(20, 20)])
+    assert [part.std().item() for part in levelled.chunk(2, 1)] == pytest.approx([advantages.std().item()] * 2)
+    assert (levelled.sign() == advantages.sign()).all()
 
 
 def test_an_update_favours_the_move_that_paid():
@@ -177,6 +200,23 @@ def test_the_prioritised_swapper_prefers_whoever_wins_and_none_keeps_the_scripte
     beaten.lead, hard.lead = 0.9, -0.2
     assert sum(opponents._draw_member() is hard for _ in range(200)) > 185
     assert opponents_with(2, swapper="none").scripted == slice(0, 32)
+
+
+def test_a_basic_rival_plays_a_kick_off_as_its_rules_have_it_in_a_match(tmp_path):
+    settings = replace(TINY, driver="full", width=192, rivals=(str(RELEASED),), scripted_share=0, rival_share=0.5)
+    trainer = Trainer(settings, tmp_path)
+    arena, rivals, moved = trainer.arena, trainer.opponents.rivals, []
+    assert rivals == slice(32, 64)
+    assert (arena.karts["pace"][rivals, 2:] == 1).all()
+    assert (arena.karts["pace"][:32, 2:] < 1).all()
+    arena.karts["item"] = BOWLING_BALL
+    scene = arena.scene()
+    at_kick_off = (scene.opponents.velocity[rivals] == 0).all(1)
+    for step in range(COVER_STEPS + 1):
+        (controls,) = trainer.opponents.controls(scene._replace(restarted=scene.restarted & (step == 0)))
+        assert not controls[rivals, :, FIRE].any()
+        moved.append(set(controls[rivals][at_kick_off].any(2).sum(1)))
+    assert moved == [{1}] * COVER_STEPS + [{2}]
 
 
 def test_a_released_driver_scores_on_the_engine_while_it_learns(tmp_path):
