@@ -148,6 +148,8 @@ def test_a_ray_cluster_gives_the_same_results(cli, tmp_path):
         address = cluster.stdout.readline().strip()
         cli(*league, "-o", "ray", "--ray", address)
         cli("tournament.collect", "zamboni", "-n", 8, "-o", "frames", "--graphics", "fast", "--ray", address)
+        learning = ("--rink", "engine", "--games", 2, "--teams", "AI", "--samples", 0.001, "--width", 16)
+        assert "100%" in cli("tournament.selfplay", "-o", "driver", *learning, "--ray", address).stdout
     cli(*league, "-o", "local")
     assert (tmp_path / "ray/matches.csv").read_text() == (tmp_path / "local/matches.csv").read_text()
     assert len(list(Path(tmp_path, "frames").glob("*.pkl"))) == 1
