@@ -1,5 +1,6 @@
-# Python 3.10 gets a ready-made engine, and later versions have to compile it.
-PYTHON ?= $(shell python3.10 -c "import ensurepip" 2>/dev/null && echo python3.10 || echo python3)
+# Ray and LiteRT have no builds for Python 3.15 yet, so .python-version names the release before it.
+PINNED := python$(shell cat .python-version)
+PYTHON ?= $(shell $(PINNED) -c "import ensurepip" 2>/dev/null && echo $(PINNED) || echo python3)
 # An index with a CPU build of torch, whose usual build carries 5 GB of CUDA. Empty means the usual build.
 CPU_TORCH ?=
 
@@ -39,7 +40,7 @@ $(PY):
 # Set-up needs only a few small packages, so it runs while pip fetches the rest, and it stops if that fails.
 .venv/basics: setup.cfg | $(PY)
 	@$(PY) -m pip --version >/dev/null 2>&1 || $(PY) -m ensurepip >/dev/null
-	$(PIP) filelock numpy "pillow>=10.4" platformdirs psutil pybind11==2.13.6 "setuptools>=70.1"
+	$(PIP) filelock numpy "pillow>=10.4" platformdirs psutil "pybind11>=3.1" "setuptools>=70.1"
 	@echo "python: installing torch and the other packages, alongside the engine"
 	@$(PY) -m tournament.setup & engine=$$!; trap "kill $$engine 2>/dev/null" EXIT; trap "exit 130" INT TERM; \
 	  $(if $(CPU_TORCH),$(PIP) --index-url "$(CPU_TORCH)" torch torchvision &&) $(INSTALL) . && wait $$engine
