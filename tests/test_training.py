@@ -10,6 +10,7 @@ from data.frames.splits import split
 from vision import network
 from vision.detector import Detector
 from vision.learning.checkpoints import load_checkpoint, save_checkpoint
+from vision.train import _parse
 from vision.training import augment, batches
 from vision.training.crops import WHOLE_FRAMES
 from vision.training.pucknet import pucknet_trainee
@@ -78,3 +79,13 @@ def test_a_gpu_recolours_as_a_cpu_does():
     images = torch.randint(256, (6, 8, 8, 3), dtype=torch.uint8)
     here, there = (augment._recolour(batch, np.random.default_rng(0)) for batch in (images, images.as_subclass(OnGpu)))
     assert (here.int() - there.int()).abs().max() <= 1 < (here.int() - images.int()).abs().max()
+
+
+def test_a_run_that_began_with_the_defaults_of_0_1_0_keeps_them(tmp_path, monkeypatch):
+    def chosen(run):
+        monkeypatch.setattr("sys.argv", ["train", "frames", "-o", str(run)])
+        options = _parse()
+        return options.epochs, options.crop_share, options.rate, options.validate_every
+
+    (tmp_path / "settings.json").write_text('{"epochs": 20, "crop_share": 0.65, "rate": 0.004, "patience": 15}')
+    assert chosen(tmp_path) == (20, 0.65, 0.004, 1) != chosen(tmp_path / "new")

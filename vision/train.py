@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from data.frames.datasets import describe_files
 from data.frames.splits import split
+from data.storage.files import read_json
 from data.storage.folders import owned_folder
 from data.support import commands
 from data.support.errors import UserError
@@ -19,13 +20,30 @@ from vision.options import add_agent_options, add_data_options, label_meaning, r
 if TYPE_CHECKING:  # torch is loaded only after parsing, so that --help is quick
     from vision.contract import Trainee
 
-_DEFAULTS = {
-    "swift": {"epochs": 20, "rate": 4e-3, "patience": 15},
-    "paper": {"epochs": 20, "rate": 1e-3, "patience": 5},
-    "agent": {"epochs": 10, "rate": 8e-3, "patience": 5},
+_ON_WHOLE_FRAMES = {"epochs": 20, "crop_share": 0.65, "validate_every": 1}  # the share has no effect on these
+_DEFAULTS: dict[str, dict[str, float]] = {
+    "swift": {"epochs": 15, "crop_share": 0.8, "validate_every": 5, "rate": 6e-3, "patience": 15},
+    "other head": _ON_WHOLE_FRAMES | {"rate": 4e-3, "patience": 15},
+    "paper": _ON_WHOLE_FRAMES | {"rate": 1e-3, "patience": 5},
+    "agent": _ON_WHOLE_FRAMES | {"epochs": 10, "rate": 8e-3, "patience": 5},
 }
 _MAY_GROW = ("epochs", "patience")
 _NEWER_SETTINGS = {"batch": 16, "validate_every": 1}  # as they were in runs that do not record them
+
+
+def _defaults(options: argparse.Namespace) -> dict[str, float]:
+    if options.agent or options.preset == "paper":
+        return _DEFAULTS["agent" if options.agent else "paper"]
+    if options.head != "pucknet":
+        return _DEFAULTS["other head"]
+    # A run that has begun keeps its own values, which may be an earlier release's defaults.
+    record = (options.output or Path("runs", options.head)) / "settings.json"
+    stored = read_json(record) if record.is_file() else None
+    begun = _NEWER_SETTINGS | stored if isinstance(stored, dict) else {}
+    return {
+        name: max(default, begun.get(name, 0)) if name in _MAY_GROW else begun.get(name, default)
+        for name, default in _DEFAULTS["swift"].items()
+    }
 
 
 def _parse() -> argparse.Namespace:
@@ -38,15 +56,13 @@ def _parse() -> argparse.Namespace:
     add("--preset", choices=("swift", "paper"), help="default: swift; `paper` is the paper's exact network")
     add("--head", help="what it predicts: pucknet (the default), heatmap, pointer, or another in vision.network.HEADS")
     add("--start_from", metavar="RUN", help="begin with the weights of another run, of `vision.pretrain`, or `shipped`")
-    add(
-        "--epochs", type=commands.COUNT, help="at most; the rate falls to zero over them; default: 20, or an agent's 10"
-    )
+    add("--epochs", type=commands.COUNT, help="at most; default: 15, 20 for other presets and heads, or an agent's 10")
     add("--minutes", type=commands.number(float, 0.001), help="of learning at most; the rate falls to zero by then")
-    add("--rate", type=share, help="default: 4e-3, the paper's 1e-3, or an agent's 8e-3")
+    add("--rate", type=share, help="at first; default: 6e-3, other heads' 4e-3, the paper's 1e-3, an agent's 8e-3")
     add("--l2", type=share, default=1e-6, help="Adam's L2 penalty")
     add("--batch", type=commands.number(int, 2, 4096), default=16, help="frames a step; 256 suits a large GPU")
-    add("--crop_share", type=share, default=0.65, help="of the epochs, the first, in which swift learns from crops")
-    add("--validate_every", type=commands.COUNT, default=1, metavar="N", help="epochs")
+    add("--crop_share", type=share, help="of the epochs, the first, with only small crops; default: 0.8")
+    add("--validate_every", type=commands.COUNT, metavar="N", help="epochs; default: 5 for swift, otherwise 1")
     add(
         "--patience",
         type=commands.number(int, 0),
@@ -57,7 +73,7 @@ def _parse() -> argparse.Namespace:
     if options.agent and (options.preset or options.head):
         parser.error("--preset and --head choose one of our networks, so they do not go with --agent")
     options.preset, options.head = options.preset or "swift", options.head or "pucknet"
-    for name, default in _DEFAULTS["agent" if options.agent else options.preset].items():
+    for name, default in _defaults(options).items():
         if getattr(options, name) is None:
             setattr(options, name, default)
     return options
