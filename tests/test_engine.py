@@ -9,7 +9,7 @@ from data.camera import Camera
 from data.frames.labels import label_from_mask
 from data.support.system import NeedsNewProcess
 from tournament.engine import gl
-from tournament.engine.game import GRAPHICS, Controls, Game, Player, kart_names
+from tournament.engine.game import GRAPHICS, Controls, Game, Player, kart_names, load_pystk
 from tournament.processes.jobs import run_jobs
 from tournament.setup import gamedata
 
@@ -120,16 +120,36 @@ def test_frames_repeat_exactly_whatever_the_process_drew_before(graphics):
     np.testing.assert_equal(first, second)
 
 
-def test_a_players_fields_have_names_and_keep_their_places():
-    with Game([Player("sara_the_racer"), Player("wilber")]) as game:
-        snapshot = game.snapshot()
+def public_fields(value):
+    """One of the engine's objects, read field by field as the course reads it."""
+    if isinstance(value, (bool, int, float, str, list)):
+        return value
+    if isinstance(value, memoryview):
+        return np.array(value)
+    if isinstance(value, property):
+        return None
+    if not isinstance(value, type) and hasattr(value, "__int__"):
+        return int(value)
+    return {name: public_fields(getattr(value, name)) for name in dir(value) if not name.startswith("_")}
+
+
+def test_a_snapshot_holds_exactly_what_the_engines_own_objects_say():
+    with Game([Player("sara_the_racer"), Player("wilber", is_ai=True)] * 2) as game:
+        game.place_kart(0, next(iter(rink.ITEM_BOXES)), 1j)
+        state, held = load_pystk().WorldState(), set()
+        for step in range(40):
+            game.step([Controls(0.3, 1, rescue=step == 20), Controls()] * 2)
+            state.update()
+            snapshot = game.snapshot()
+            for team in (0, 1):
+                expected = [public_fields(player) for player in state.players[team::2]]
+                np.testing.assert_equal(snapshot.team_state(team), expected)
+            assert snapshot.soccer_state() == public_fields(state.soccer)
+            held.add(snapshot.team_state(0)[0]["kart"]["powerup"]["type"])
     red, kart = snapshot.players[0], snapshot.team_state(0)[0]["kart"]
-    assert red[:3] == (red.location, red.front, red.velocity) == (kart["location"], kart["front"], kart["velocity"])
-    assert red.name == "Sara the Racer"  # as in the course's recordings
-    plain = snapshot._replace(players=[tuple(player) for player in snapshot.players], fixtures=tuple(snapshot.fixtures))
-    np.testing.assert_equal(
-        (plain.team_state(1), plain.soccer_state()), (snapshot.team_state(1), snapshot.soccer_state())
-    )
+    assert red == (red.location, red.front, red.velocity) == (kart["location"], kart["front"], kart["velocity"])
+    assert kart["name"] == "Sara the Racer"  # as in the course's recordings
+    assert max(held) > 0
 
 
 def test_a_process_refuses_a_second_graphics_setting():

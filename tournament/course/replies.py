@@ -74,7 +74,8 @@ def _take_action(action: Any, notices: Notices) -> tuple[Any, ...]:
 
 def _amount(key: str, value: Any, notices: Notices) -> float:
     try:
-        number = ctypes.c_double(value).value  # the engine's own conversion: unlike `float`, it does not read text
+        # The engine's own conversion: unlike `float`, it does not read text.
+        number = value if type(value) is float else ctypes.c_double(value).value
     except Exception:
         raise Refusal(f"{key} must be one number, not {value!r:.80}. Convert it with float() or .item().") from None
     low, high = RANGES[key]

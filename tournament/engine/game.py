@@ -5,7 +5,6 @@ from __future__ import annotations
 import cmath
 import math
 from collections.abc import Collection, Sequence
-from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from tournament.engine import gl, views
 from tournament.engine.installation import load_pystk as load_pystk
 from tournament.engine.startup import running_engine
 from tournament.engine.startup import running_graphics as running_graphics
-from tournament.engine.states import Snapshot, take_snapshot
+from tournament.engine.states import Snapshot, World
 
 GRAPHICS = ("fast", "lit", "hd")
 MAX_TEAM_SIZE = 7
@@ -75,7 +74,7 @@ class Game:
             views.keep_only(gl.framebuffers() - before, self._size, cameras, masks, is_lit=graphics == "lit")
         self._race.start()
         self._race.step()
-        self._world = self._pystk.WorldState()
+        self._world = World(self._pystk.WorldState())
 
     def _race_config(self, players: Sequence[Player], item_seed: int) -> Any:
         pystk = self._pystk
@@ -116,16 +115,17 @@ class Game:
         if controls != self._controls:
             self._controls = list(controls)
             self._actions = [self._pystk.Action(*control) for control in controls]
-        with nullcontext() if draw else gl.nothing_drawn():
+        if draw:
             self._race.step(self._actions)
+        else:
+            with gl.nothing_drawn():
+                self._race.step(self._actions)
 
     def score(self) -> list[int]:
-        self._world.update()
-        return self._world.soccer.score
+        return self.snapshot().score
 
     def snapshot(self) -> Snapshot:
-        self._world.update()
-        return take_snapshot(self._world)
+        return self._world.snapshot()
 
     def image(self, player: int) -> np.ndarray:
         return self._race.render_data[player].image
@@ -134,7 +134,7 @@ class Game:
         return self._race.render_data[player].instance
 
     def place_puck(self, point: complex, velocity: complex = 0, height: float = PUCK_START_Y) -> None:
-        self._world.set_ball_location((point.real, height, point.imag), (velocity.real, 0, velocity.imag))
+        self._pystk.WorldState.set_ball_location((point.real, height, point.imag), (velocity.real, 0, velocity.imag))
 
     def place_kart(self, player: int, point: complex, heading: complex) -> None:
         """The kart keeps its velocity, and its camera takes a few steps to follow."""
@@ -143,4 +143,4 @@ class Game:
 
     def pose_kart(self, player: int, location: Sequence[float], rotation: Sequence[float]) -> None:
         """As `place_kart`, from a state's `location` and its (x, y, z, w) `rotation`."""
-        self._world.set_kart_location(player, tuple(location), tuple(rotation))
+        self._pystk.WorldState.set_kart_location(player, tuple(location), tuple(rotation))

@@ -1,8 +1,12 @@
-"""The engine's state as named tuples, which are quick to make and to send, and as the course's dicts."""
+"""One moment of a match, and the course's dicts that describe it.
+
+Reading the engine's objects field by field is slow. So we keep the bytes that they pickle themselves as, which are
+quick to get and to send to a team, and unpack them on demand. The layouts are those of PySuperTuxKart 1.1.2.
+"""
 
 from __future__ import annotations
 
-from operator import attrgetter
+from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,106 +28,125 @@ _POWERUPS = {
     "ANVIL": 10,
     **_ENUM,
 }
+_KART_START = Struct("<iiI")  # its id, its player's id, and the length of its name, which follows
+_KART_VECTORS = Struct("<3f4f3f3f3f")
+_KART_END = Struct("<f??i6fBfBii")
+_CAMERA_START = Struct("<iff")  # the view and the projection follow, as float32
+_SOCCER = Struct("<2ii3ff12f")
 
 
 class PlayerState(NamedTuple):
-    """One kart and its camera. Vectors are (x, y, z) in metres, with y up."""
+    """Where a kart is. Vectors are (x, y, z) in metres, with y up."""
 
-    # These have the names that the engine's kart and the course's dict give them.
     location: list[float]
     front: list[float]
     velocity: list[float]
-    rotation: list[float]  # a quaternion, (x, y, z, w)
-    size: list[float]
-    id: int
-    player_id: int
-    name: str
-    jumping: bool
-    shield_time: float
-    max_steer_angle: float
-    wheel_base: float
-    distance_down_track: float
-    finish_time: float
-    finished_laps: int
-    lap_time: float
-    lives: int
-    overall_distance: float
-    race_result: bool
-    # These lie one level deeper there.
-    attachment_type: int
-    attachment_time_left: float
-    powerup_type: int
-    powerup_count: int
-    camera_aspect: float
-    camera_fov: float
-    camera_mode: int
-    camera_matrices: bytes  # the view and the projection, as float32
-
-    def as_course_dict(self) -> dict[str, Any]:
-        kart: dict[str, Any] = dict(zip(_KART_FIELDS, self))
-        kart["attachment"] = {
-            "Type": _ATTACHMENTS.copy(),
-            "time_left": self.attachment_time_left,
-            "type": self.attachment_type,
-        }
-        kart["powerup"] = {"Type": _POWERUPS.copy(), "num": self.powerup_count, "type": self.powerup_type}
-        matrices = np.ndarray((2, 4, 4), np.float32, bytearray(self.camera_matrices))
-        camera = {
-            "Mode": _CAMERA_MODES.copy(),
-            "aspect": self.camera_aspect,
-            "fov": self.camera_fov,
-            "mode": self.camera_mode,
-            "view": matrices[0],
-            "projection": matrices[1],
-        }
-        return {"camera": camera, "kart": kart}
-
-
-_KART_FIELDS = PlayerState._fields[: PlayerState._fields.index("attachment_type")]
-_read_kart = attrgetter(*_KART_FIELDS)
-
-
-class Fixtures(NamedTuple):
-    """What stays the same all match."""
-
-    puck_id: int  # the puck's pixels have this value in a mask
-    puck_size: float
-    goal_lines: list[list[list[float]]]  # the two posts of the goal that red defends, then blue's
 
 
 class Snapshot(NamedTuple):
-    """One moment of a match. Players alternate red, blue.
+    """Players alternate red, blue. Every call makes new dicts and lists, so a team may change those that it gets."""
 
-    The methods also take plain tuples in place of the named ones, because those are quicker to send to a team.
-    """
+    packed_karts: list[bytes]
+    packed_cameras: list[bytes]
+    packed_soccer: bytes
 
-    players: list[PlayerState]
-    puck: list[float]
-    score: list[int]
-    fixtures: Fixtures
+    @property
+    def players(self) -> list[PlayerState]:
+        karts = map(_unpack_kart, self.packed_karts)
+        return [PlayerState(kart["location"], kart["front"], kart["velocity"]) for kart in karts]
+
+    @property
+    def puck(self) -> list[float]:
+        return self.soccer_state()["ball"]["location"]
+
+    @property
+    def score(self) -> list[int]:
+        return list(_SOCCER.unpack(self.packed_soccer)[:2])
 
     def team_state(self, team: int) -> list[dict[str, Any]]:
-        return [PlayerState._make(player).as_course_dict() for player in self.players[team::2]]
+        return [
+            {"camera": _unpack_camera(self.packed_cameras[player]), "kart": _unpack_kart(self.packed_karts[player])}
+            for player in range(team, len(self.packed_karts), 2)
+        ]
 
     def soccer_state(self) -> dict[str, Any]:
-        fixtures = Fixtures._make(self.fixtures)
+        red_goals, blue_goals, puck_id, x, y, z, size, *posts = _SOCCER.unpack(self.packed_soccer)
         return {
-            "ball": {"id": fixtures.puck_id, "location": list(self.puck), "size": fixtures.puck_size},
-            "goal_line": [[list(post) for post in line] for line in fixtures.goal_lines],
-            "score": list(self.score),
+            "ball": {"id": puck_id, "location": [x, y, z], "size": size},  # its pixels in a mask have that id
+            "goal_line": [[posts[0:3], posts[3:6]], [posts[6:9], posts[9:12]]],  # the goal that red defends is first
+            "score": [red_goals, blue_goals],
         }
 
 
-def take_snapshot(world: Any) -> Snapshot:
-    soccer = world.soccer
-    ball = soccer.ball
-    players = [_read_player(player.kart, player.camera) for player in world.players]
-    return Snapshot(players, ball.location, soccer.score, Fixtures(ball.id, ball.size, soccer.goal_line))
+class World:
+    """The engine's state. It updates its objects in place, so they are looked up only once."""
+
+    def __init__(self, state: Any) -> None:
+        state.update()
+        self._update, self._pack_soccer = state.update, state.soccer.__getstate__
+        self._kart_packers = [player.kart.__getstate__ for player in state.players]
+        self._camera_packers = [player.camera.__getstate__ for player in state.players]
+
+    def snapshot(self) -> Snapshot:
+        self._update()
+        karts, cameras = [pack()[0] for pack in self._kart_packers], [pack()[0] for pack in self._camera_packers]
+        return Snapshot(karts, cameras, self._pack_soccer()[0])
 
 
-def _read_player(kart: Any, camera: Any) -> PlayerState:
-    attachment, powerup = kart.attachment, kart.powerup
-    items = (int(attachment.type), attachment.time_left, int(powerup.type), powerup.num)
-    matrices = np.array((camera.view, camera.projection)).tobytes()
-    lens = (camera.aspect, camera.fov, int(camera.mode), matrices)
-    return PlayerState._make(_read_kart(kart) + items + lens)
+def _unpack_kart(packed: bytes) -> dict[str, Any]:
+    kart_id, player_id, name_length = _KART_START.unpack_from(packed)
+    name_end = _KART_START.size + name_length
+    vectors = [*_KART_VECTORS.unpack_from(packed, name_end)]
+    (
+        shield_time,
+        race_result,
+        jumping,
+        finished_laps,
+        lap_time,
+        finish_time,
+        overall_distance,
+        distance_down_track,
+        max_steer_angle,
+        wheel_base,
+        attachment,
+        attachment_time_left,
+        powerup,
+        powerup_count,
+        lives,
+    ) = _KART_END.unpack_from(packed, name_end + _KART_VECTORS.size)
+    return {
+        "attachment": {"Type": _ATTACHMENTS.copy(), "time_left": attachment_time_left, "type": attachment},
+        "distance_down_track": distance_down_track,
+        "finish_time": finish_time,
+        "finished_laps": finished_laps,
+        "front": vectors[7:10],
+        "id": kart_id,
+        "jumping": jumping,
+        "lap_time": lap_time,
+        "lives": lives,
+        "location": vectors[0:3],
+        "max_steer_angle": max_steer_angle,
+        "name": packed[_KART_START.size : name_end].decode(),
+        "overall_distance": overall_distance,
+        "player_id": player_id,
+        "powerup": {"Type": _POWERUPS.copy(), "num": powerup_count, "type": powerup},
+        "race_result": race_result,
+        "rotation": vectors[3:7],  # a quaternion, (x, y, z, w)
+        "shield_time": shield_time,
+        "size": vectors[13:16],
+        "velocity": vectors[10:13],
+        "wheel_base": wheel_base,
+    }
+
+
+def _unpack_camera(packed: bytes) -> dict[str, Any]:
+    mode, aspect, fov = _CAMERA_START.unpack_from(packed)
+    matrices = np.ndarray((2, 4, 4), np.float32, bytearray(packed), _CAMERA_START.size)
+    return {
+        "Mode": _CAMERA_MODES.copy(),
+        "aspect": aspect,
+        "fov": fov,
+        "mode": mode,
+        "projection": matrices[1],
+        "view": matrices[0],
+    }

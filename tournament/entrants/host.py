@@ -6,7 +6,7 @@ import importlib
 import json
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -74,11 +74,13 @@ class Host:
         return names
 
     def read_actions(self, reply: Any, notices: Notices) -> list[tuple[Any, ...]]:
-        with suppress(Refusal):  # nearly every reply is one that the course takes as it is
-            objections: Notices = {}
+        objections: Notices = {}
+        try:  # nearly every reply is one that the course takes as it is
             controls = take_actions(reply, self._karts, objections)
             if not objections:
                 return controls
+        except Refusal:
+            pass
         controls = read_actions(reply, self._karts, notices)
         if self._is_judged:
             for topic, sentence in what_the_course_would_do(take_actions, reply, self._karts).items():
@@ -101,10 +103,14 @@ class Host:
         else:
             rest = ([np.ndarray(shape, np.uint8, bytearray(pixels)) for shape, pixels in frames],)
         notices: Notices = {}
-        with self._running_its_code():
-            started = self._clock()
+        started = self._clock()
+        try:
             reply = self._team.act(own, *rest)
-            seconds = self._clock() - started
+        except BaseException:
+            with self._running_its_code():  # entered only now, because it costs more than a simple `act`
+                raise
+        seconds = self._clock() - started
+        self._watcher.note_modules()
         return self.read_actions(reply, notices), seconds, notices, self._notes(notices)
 
     @contextmanager

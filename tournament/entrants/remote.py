@@ -127,13 +127,7 @@ class RemoteTeam(Controller):
     def act(self, snapshot: Snapshot, images: list[np.ndarray] | None) -> Callable[[], Reply]:
         # Arrays go as bytes, because the team's NumPy may not be able to unpickle ours.
         frames = None if images is None else [(image.shape, image.tobytes()) for image in images]
-        plain = (
-            [*map(tuple, snapshot.players)],
-            snapshot.puck,
-            snapshot.score,
-            tuple(snapshot.fixtures),
-        )  # quick to pickle
-        self._child.ask("act", (plain, frames), self._act_timeout)
+        self._child.ask("act", (tuple(snapshot), frames), self._act_timeout)
         return self._reply
 
     def _reply(self) -> Reply:

@@ -60,8 +60,11 @@ class Side:
         try:
             yield
         except Forfeit as forfeit:
-            self.status, self.message = forfeit.status, str(forfeit)
-            controller.close()
+            self.give_up(controller, forfeit)
+
+    def give_up(self, controller: Controller, forfeit: Forfeit) -> None:
+        self.status, self.message = forfeit.status, str(forfeit)
+        controller.close()
 
     def player(self, row: int, available: list[str]) -> Player:
         controller = self.controllers[row]
@@ -171,16 +174,22 @@ class Match:
                 if not controller.is_engine_ai:
                     players = range(number, len(controls), 2)
                     images = [game.image(player) for player in players] if entry.wants_images else None
-                    with side.may_forfeit(controller):
+                    try:  # `may_forfeit` is too slow for every step
                         thinking.append((number, side, controller, controller.act(snapshot, images)))
+                    except Forfeit as forfeit:
+                        side.give_up(controller, forfeit)
         for number, side, controller, wait in thinking:
-            with side.may_forfeit(controller):
+            try:
                 reply = wait()
-                for row, driver in enumerate(side.controllers):
-                    if driver is controller:
-                        controls[2 * row + number] = reply.controls[row]
-                side.act_seconds += reply.seconds
+            except Forfeit as forfeit:
+                side.give_up(controller, forfeit)
+                continue
+            for row, driver in enumerate(side.controllers):
+                if driver is controller:
+                    controls[2 * row + number] = reply.controls[row]
+            side.act_seconds += reply.seconds
+            if reply.notices:
                 side.notices = {**reply.notices, **side.notices}
-                if reply.notes is not None:
-                    side.notes = reply.notes
+            if reply.notes is not None:
+                side.notes = reply.notes
         return controls

@@ -14,7 +14,7 @@ from tournament.match.result import Forfeit, Status
 from tournament.processes.allowance import LOOK_SECONDS, Allowance
 from tournament.processes.channel import Channel
 from tournament.processes.launching import launch
-from tournament.processes.serving import MACHINE_FAULT, REPORT, SECONDS_TO_FINISH, serve
+from tournament.processes.serving import MACHINE_FAULT, OK, REPORT, SECONDS_TO_FINISH, serve
 from tournament.processes.templates import Copy
 
 _SECONDS_TO_UNWIND = 3.0  # for a call that was interrupted
@@ -58,8 +58,10 @@ class Child:
     def ask(self, method: str, arguments: tuple[Any, ...], seconds: float) -> None:
         self._method, self._seconds, self._is_busy = method, seconds, True
         self._allowance: Allowance | None = None
-        with suppress(ConnectionError, EOFError):  # `answer` finds out what became of it
+        try:
             self._channel.send((method, arguments))
+        except (ConnectionError, EOFError):  # `answer` finds out what became of it
+            return
 
     def answer(self) -> Any:
         """Raises a Forfeit if the object failed, and a MachineFault if the machine did."""
@@ -71,7 +73,7 @@ class Child:
         except (EOFError, ConnectionError):
             self._explain_silence()
         self._is_busy = False
-        if word == Status.OK:
+        if word == OK:
             return value
         raise MachineFault(value) if word == MACHINE_FAULT else Forfeit(Status(word), value)
 

@@ -18,7 +18,7 @@ from tournament.match.result import Forfeit, Status
 from tournament.processes.channel import Channel
 
 # A message to the parent is one of these words, or a Status's, with a value.
-REPORT, MACHINE_FAULT = "report", "machine fault"
+OK, REPORT, MACHINE_FAULT = Status.OK.value, "report", "machine fault"
 SECONDS_TO_FINISH = 10.0
 _OUR_FRAMES = (os.path.dirname(os.path.dirname(__file__)) + os.sep, "<frozen")
 _STDOUT, _STDERR = 1, 2
@@ -37,8 +37,11 @@ def report(value: Any) -> None:
 
 
 def _send(word: str, value: Any) -> None:
-    with _sending, suppress(OSError):  # if the parent has gone, the next wait for a call finds out
-        _channel.send((word, value))
+    with _sending:
+        try:
+            _channel.send((word, value))
+        except OSError:  # if the parent has gone, the next wait for a call finds out
+            return
 
 
 def _describe(error: BaseException) -> str:
@@ -70,7 +73,7 @@ def _answer_calls(module: str, name: str) -> None:
         try:
             if target is None:  # made here, so that a failure to import it is an answer too
                 target = getattr(importlib.import_module(module), name)()
-            answer = Status.OK.value, getattr(target, method)(*arguments)
+            answer = OK, getattr(target, method)(*arguments)
         except _Stopped:
             raise
         except BaseException as error:  # sys.exit() included
