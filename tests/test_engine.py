@@ -165,3 +165,34 @@ def stock_puck_path(start):
 
 def test_the_lighter_data_leaves_the_physics_alone():
     assert dict(run_jobs(stock_puck_path, [1], workers=1))[1] == puck_path(1)
+
+
+def kart_sizes(graphics):
+    names = kart_names(graphics)
+    sizes = {}
+    for start in range(0, len(names), 8):
+        with Game([Player(name) for name in names[start : start + 8]], graphics, cameras=[]) as game:
+            snapshot = game.snapshot()
+            karts = [player["kart"] for team in (0, 1) for player in snapshot.team_state(team)]
+            sizes |= {kart["name"]: (kart["size"], kart["wheel_base"], kart["location"]) for kart in karts}
+    return sizes
+
+
+def test_karts_with_fewer_triangles_keep_their_bodies():
+    assert dict(run_jobs(kart_sizes, ["lit"], workers=1))["lit"] == kart_sizes(None)
+
+
+def opening_views(graphics):
+    with Game([Player("wilber"), Player("konqi")], graphics) as game:
+        for step in range(8):
+            game.step([Controls(0.5, 1)] * 2, draw=step == 7)
+        drawn = game.image(0)
+        game.step([Controls(0.5, 1)] * 2, draw=False)
+        return drawn, game.image(0), game.image(1)
+
+
+def test_lit_looks_like_hd_and_a_step_that_is_not_drawn_keeps_the_last_frame():
+    views = {graphics: np.array(found, float) for graphics, found in run_jobs(opening_views, ["lit", "hd"], workers=1)}
+    for drawn, kept, _ in views.values():
+        np.testing.assert_equal(drawn, kept)
+    assert abs(views["lit"] - views["hd"]).mean() < 12

@@ -12,7 +12,7 @@ from tournament.engine.game import Controls, Game, Player
 from tournament.engine.installation import data_folder
 from tournament.setup import assets, gamedata, reenact
 from tournament.setup.editing import rewrite
-from tournament.setup.meshes import Model
+from tournament.setup.spm import Model
 
 SCENE = f"data/tracks/{TRACK}/scene.xml"
 
@@ -58,7 +58,7 @@ def test_the_official_package_is_left_alone_and_a_copy_gets_the_speed_ups(curren
     copy = gamedata.up_to_date(official)
     assert contents(official) == before
     assert not list(site_packages.iterdir())  # `import pystk_data` still gives the official one
-    assert "llvmpipe" in (copy / "lit/data/graphical_restrictions.xml").read_text()
+    assert "llvmpipe" in (copy / gamedata.variant_of("lit") / "data/graphical_restrictions.xml").read_text()
 
 
 def test_a_later_releases_data_is_not_passed_off_as_ours(site_packages, tmp_path):

@@ -11,11 +11,12 @@ import numpy as np
 
 from data.rink import TRACK
 from data.support.system.native import is_software_renderer
-from tournament.engine import gl, views
+from tournament.engine import gl
 from tournament.engine.installation import load_pystk as load_pystk
 from tournament.engine.startup import running_engine
 from tournament.engine.startup import running_graphics as running_graphics
 from tournament.engine.states import Snapshot, World
+from tournament.engine.views import DirectViews, Views
 
 GRAPHICS = ("fast", "lit", "hd")
 MAX_TEAM_SIZE = 7
@@ -64,6 +65,7 @@ class Game:
         self._size = len(players)
         self._controls: list[Controls] = []
         self._actions: list[Any] = []  # `_controls` as the engine's objects, which are slow to make
+        self._views: Views | None = None
         config = self._race_config(players, item_seed)
         if graphics is None:
             self._race = self._pystk.Race(config)
@@ -71,7 +73,8 @@ class Game:
             self._reset_chance()
             before = gl.framebuffers()
             self._race = self._pystk.Race(config)  # makes each view's framebuffers, in player order
-            views.keep_only(gl.framebuffers() - before, self._size, cameras, masks, is_lit=graphics == "lit")
+            kind = Views if graphics == "hd" else DirectViews
+            self._views = kind(self._race, gl.framebuffers() - before, self._size, cameras, masks)
         self._race.start()
         self._race.step()
         self._world = World(self._pystk.WorldState())
@@ -99,6 +102,8 @@ class Game:
 
     def close(self) -> None:
         if self._race is not None:
+            if self._views:
+                self._views.close()
             self._race.stop()
             self._race = None
 
@@ -128,10 +133,15 @@ class Game:
         return self._world.snapshot()
 
     def image(self, player: int) -> np.ndarray:
-        return self._race.render_data[player].image
+        return self._drawn().image(player)
 
     def mask(self, player: int) -> np.ndarray:
-        return self._race.render_data[player].instance
+        return self._drawn().mask(player)
+
+    def _drawn(self) -> Views:
+        if self._views is None or self._race is None:
+            raise ValueError("Only a running game with graphics has frames.")
+        return self._views
 
     def place_puck(self, point: complex, velocity: complex = 0, height: float = PUCK_START_Y) -> None:
         self._pystk.WorldState.set_ball_location((point.real, height, point.imag), (velocity.real, 0, velocity.imag))

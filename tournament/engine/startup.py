@@ -59,5 +59,5 @@ def _graphics_config(pystk: Any, graphics: str) -> Any:
         for effect in _OFF_IN_LIT:
             setattr(config, effect, False)
         config.particles_effects = 0
-        config.degraded_IBL = True
+        config.dynamic_lights = False  # its own shaders do the lighting
     return config

@@ -39,7 +39,7 @@ _OFF_ON_A_CPU = (
     "ComputeShader",  # adds 60% to `hd`
     "TextureStorage",  # makes textures immutable, and `engine.views` changes them
 )
-# How the shaders up to version 1.4 unpack a surface's normal. The engine and `lit` rely on it, and 1.5 changed it.
+# How the shaders up to version 1.4 unpack a surface's normal. The engine relies on it, and 1.5 changed it.
 _KNOWN_LIGHTING = b"DecodeNormal(2. * texture(ntex, uv).xy - 1.)"
 
 

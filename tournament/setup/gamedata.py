@@ -14,13 +14,15 @@ from data.support.errors import UserError
 from tournament.setup.cache import cached
 from tournament.setup.links import install_ray_hook, link
 
-REVISION = 5  # raise it when the assembled data changes, and every environment assembles it again
+REVISION = 6  # raise it when the assembled data changes, and every environment assembles it again
+# Release 0.1.0 would draw the shaders of `lit` wrongly, so it must not find them in a folder of that name.
+_VARIANTS = {None: "headless", "fast": "fast", "lit": "one_pass", "hd": "."}
 _ENTRY_NAME = re.compile(r"data-(?P<revision>\d+)-(?P<origin>\w+)")
 
 
 def variant_of(graphics: str | None) -> str:
     """The folder of our `pystk_data` whose `data` a game with this setting loads."""
-    return "." if graphics == "hd" else graphics or "headless"
+    return _VARIANTS[graphics]
 
 
 def entry_name(origin: str) -> str:

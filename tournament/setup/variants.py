@@ -9,8 +9,9 @@ from pathlib import Path
 
 from PIL import Image
 
+from tournament.setup.coarsen import coarsen
 from tournament.setup.gamedata import variant_of
-from tournament.setup.lit import trim_for_lit
+from tournament.setup.lit import make_textures_linear, use_lit_shaders
 
 # The longest side in pixels, by the first pattern that fits. A kart is about 110 pixels wide in its own camera.
 _DRAWN_SIZES = {"gui/*/*": 16, "*_ibl.*": 64, "*_ice_a.png": 1024, "textures/*": 512, "*": 256}
@@ -21,9 +22,12 @@ def add_variants(stock: Path) -> None:
     headless, fast, lit = (stock.parent / variant_of(graphics) / stock.name for graphics in (None, "fast", "lit"))
     shutil.copytree(stock, headless, copy_function=partial(_copy_shrunk, _UNDRAWN_SIZES))
     shutil.copytree(stock, fast, copy_function=partial(_copy_shrunk, _DRAWN_SIZES))
+    for model in fast.glob("karts/*/*.spm"):
+        coarsen(model)
     # Hard links take no room, and unlike symbolic ones they need no privilege on Windows.
     shutil.copytree(fast, lit, copy_function=os.link, ignore=shutil.ignore_patterns("shaders"))
-    trim_for_lit(shutil.copytree(stock / "shaders", lit / "shaders"))
+    make_textures_linear(lit)
+    use_lit_shaders(shutil.copytree(stock / "shaders", lit / "shaders"))
 
 
 def _copy_shrunk(sizes: dict[str, int], source: str, target: str) -> None:
