@@ -25,7 +25,7 @@ def steps(bench: Bench) -> Iterator[Row]:
                 real.reset()
 
         engine = 1000 * call_milliseconds(step, 1000)
-    for matches in (256, 2048):
+    for matches in (256, 2560):
         vector = SurrogateVectorEnv(matches, opponent=_OPPONENT)
         vector.reset(seed=0)
         cost = 1000 * call_milliseconds(partial(vector.step, vector.action_space.sample()), 100) / matches

@@ -2,90 +2,95 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
-from benchmarks.timing import COURSE, Bench, Row
+from benchmarks.teams import trivial_team
+from benchmarks.timing import (
+    COURSE,
+    RELEASE,
+    Baselines,
+    Bench,
+    Cost,
+    Row,
+    at_two_sizes,
+    bare_engine,
+    compare,
+    runner,
+)
 
-_TRIVIAL_TEAM = """
-class Team:
-    agent_type = {!r}
-    def new_match(self, team, num_players):
-        return ["tux"]
-    def act(self, player_state, *rest):
-        return [{{"acceleration": 0.5, "steer": 0.6}} for _ in player_state]
-"""
-Clock = Callable[[int], "float | None"]
+_DETAILED_KARTS = ("wilber", "konqi", "wilber", "kiki")
+_STEPS_DRAWN = {"lit": (5, 105), "hd": (1, 11)}  # two lengths, whose difference leaves start-up out
 
 
-def _trivial(bench: Bench, kind: str) -> str:
-    (bench.folder / f"trivial_{kind}").mkdir(exist_ok=True)
-    (bench.folder / f"trivial_{kind}" / "__init__.py").write_text(_TRIVIAL_TEAM.format(kind))
-    return f"trivial_{kind}"
-
-
-def _compare(title: str, small: int, ours: Callable[[int], float], baselines: dict[str, Clock]) -> Iterator[Row]:
-    """At two lengths, and for each step between them, which leaves start-up out."""
-    short, long = ours(small), ours(10 * small)
-    for name, clock in baselines.items():
-        their_short, their_long = clock(small), clock(10 * small)
-        yield Row(f"{title}, {small} steps", "s", short, name, their_short)
-        yield Row(f"{title}, {10 * small} steps", "s", long, name, their_long)
-        their_step = (their_long - their_short) / (9e-3 * small) if their_long and their_short else None
-        yield Row("  each further step", "ms", (long - short) / (9e-3 * small), name, their_step)
+def _match(bench: Bench, title: str, small: int, arguments: tuple[str, ...], others: Baselines) -> Iterator[Row]:
+    baselines: Baselines = {
+        COURSE: partial(bench.course, *arguments, "-f"),
+        RELEASE: lambda steps: bench.released(*runner(*arguments, "-f", steps)),
+        **others,
+    }
+    yield from at_two_sizes(
+        f"{title}, {{}} steps", small, lambda steps: bench.ours(*runner(*arguments, "-f", steps)), baselines
+    )
 
 
 def start_up(bench: Bench) -> Iterator[Row]:
-    for title, team in (("headless", "AI"), ("rendered", _trivial(bench, "image"))):
-        for runner in (bench.ours, bench.course):  # the first race fills the shader and texture caches
-            runner(team, "AI", "-f", 1)
-        yield Row(f"start-up, {title}", "s", bench.ours(team, "AI", "-f", 1), COURSE, bench.course(team, "AI", "-f", 1))
+    for title, team in (("headless", "AI"), ("rendered", trivial_team(bench.folder, "image"))):
+        match = (team, "AI", "-f", 1)
+        for _ in range(2):  # the first race fills the shader and texture caches
+            ours = bench.ours(*runner(*match))
+            baselines = {COURSE: bench.course(*match), RELEASE: bench.released(*runner(*match))}
+        yield from compare(f"start-up, {title}", ours, baselines)
 
 
 def headless(bench: Bench) -> Iterator[Row]:
-    team = _trivial(bench, "state")
-    cases: dict[tuple[str, str], dict[str, Clock]] = {("AI", "AI"): {"bare engine": bench.engine}, (team, team): {}}
-    for teams, others in cases.items():
-        baselines: dict[str, Clock] = {COURSE: partial(bench.course, *teams, "-f"), **others}
-        yield from _compare(" v ".join(teams), 1200, partial(bench.ours, *teams, "-f"), baselines)
+    yield from _match(bench, "AI v AI", 1200, ("AI", "AI"), {"bare engine": lambda n: bench.ours(*bare_engine(n))})
+
+
+def isolated(bench: Bench) -> Iterator[Row]:
+    """The course's runner calls both teams in its own process."""
+    team = trivial_team(bench.folder)
+    yield from _match(bench, "two trivial teams", 1200, (team, team), {})
 
 
 def rendered(bench: Bench) -> Iterator[Row]:
-    teams = (_trivial(bench, "image"), "AI")
-    baselines: dict[str, Clock] = {
-        COURSE: partial(bench.course, *teams, "-f"),
-        "our hd": partial(bench.ours, *teams, "--graphics", "hd", "-f"),
-    }
-    yield from _compare("image agent v AI", 6, partial(bench.ours, *teams, "-f"), baselines)
+    yield from _match(bench, "image agent v AI", 6, (trivial_team(bench.folder, "image"), "AI"), {})
 
 
 def graphics(bench: Bench) -> Iterator[Row]:
-    for cores in (1, 2):
-        lit, hd = (
-            1000 * (bench.engine(10 * steps, look, cores) - bench.engine(steps, look, cores)) / (9 * steps)
-            for look, steps in (("lit", 30), ("hd", 3))
-        )
-        yield Row(f"a step in lit, four cameras, cores: {cores}", "ms", lit, "our hd", hd)
+    for look in _STEPS_DRAWN:  # which fills the shader and texture caches
+        bench.ours(*bare_engine(1, look, _DETAILED_KARTS))
+    bench.released(*bare_engine(1, "lit", _DETAILED_KARTS))
+    costs = {}
+    for name, run, look in (("", bench.ours, "lit"), ("our hd", bench.ours, "hd"), (RELEASE, bench.released, "lit")):
+        few, many = _STEPS_DRAWN[look]
+        short, long = (run(*bare_engine(steps, look, _DETAILED_KARTS)) for steps in (few, many))
+        if short and long:
+            costs[name] = Cost(*((long[field] - short[field]) / (many - few) for field in (0, 1)), long.megabytes)
+    yield from compare("a step in lit, four cameras, detailed karts", costs.pop(""), costs)
 
 
-def video_and_replay(bench: Bench) -> Iterator[Row]:
-    """The course has no replay, so its way to a video is to play the match again."""
+def video(bench: Bench) -> Iterator[Row]:
+    yield from _match(bench, "match with video", 120, ("AI", "AI", "-r", "match.mp4"), {})
+
+
+def replay(bench: Bench) -> Iterator[Row]:
+    """The course has no replay."""
     for steps in (120, 1200):
-        match = ("AI", "AI", "-f", steps)
-        theirs = bench.course(*match, "-r", "theirs.mp4")
-        yield Row(f"match with video, {steps} steps", "s", bench.ours(*match, "-r", "ours.mp4"), COURSE, theirs)
-        bench.ours(*match, "-s", "match.pkl")
+        bench.ours(*runner("AI", "AI", "-f", steps, "-s", "match.pkl"))
         for kind in ("mp4", "html"):
-            seconds = bench.python("-m", "tournament.replay", "match.pkl", "-o", f"replay.{kind}")
-            yield Row(f"replay as {kind}, {steps} steps", "s", seconds, COURSE, theirs)
+            command = ("-m", "tournament.replay", "match.pkl", "-o", f"replay.{kind}")
+            title = f"replay as {kind}, {steps} steps"
+            yield from compare(title, bench.ours(*command), {RELEASE: bench.released(*command)})
 
 
 def league(bench: Bench) -> Iterator[Row]:
     """The course has no league, so its runner plays one of these matches, and that is multiplied."""
-    teams = ("AI", _trivial(bench, "state"))
+    teams = ("AI", trivial_team(bench.folder))
     one_match = bench.course(*teams)
-    for games in (6, 60):
-        command = ("-m", "tournament.league", *teams, "--games", games, "-m", 999)
-        two, one = (bench.python(*command, "-o", f"league-{games}-{cores}", cores=cores) for cores in (2, 1))
-        yield Row(f"league of {games} matches on two cores", "s", two, "on one core", one)
-        yield Row(f"league of {games} matches on two cores", "s", two, COURSE, one_match and games * one_match)
+    for games in (4, 40):
+        command = ("-m", "tournament.league", *teams, "--games", games, "-m", 999, "-o")
+        for title in (f"league of {games} matches", "  its report alone, from saved results"):
+            ours, theirs = bench.ours(*command, f"ours-{games}"), bench.released(*command, f"theirs-{games}")
+            by_hand = one_match.times(games) if one_match and title.startswith("league") else None
+            yield from compare(title, ours, {COURSE: by_hand, RELEASE: theirs})

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from agents.driver.moves import BASIC_MOVES, controls_of
-from benchmarks.timing import Bench, Row, call_milliseconds
+from benchmarks.timing import Bench, Row, bare_engine, call_milliseconds, runner
 from data.recordings import read_recording
 from data.storage.weights import save_weights
 
@@ -24,7 +24,7 @@ def act(bench: Bench) -> Iterator[Row]:
     from vision.network import PRESETS, PuckNet
 
     torch.set_num_threads(1)
-    bench.ours("state_agent", "AI", "-f", 60, "-s", "match.pkl", "--record_images", "--graphics", "lit")
+    bench.ours(*runner("state_agent", "AI", "-f", 60, "-s", "match.pkl", "--record_images", "--graphics", "lit"))
     steps = cycle(list(read_recording(bench.folder / "match.pkl")))
     paper = bench.folder / "paper.npz"
     about = {"preset": "paper", "head": "pucknet", "calibration": [1, 1], "caution": 0}
@@ -49,7 +49,8 @@ def act(bench: Bench) -> Iterator[Row]:
 def surrogate(bench: Bench) -> Iterator[Row]:
     from tournament.surrogate.arena import SurrogateArena
 
-    rng, engine = np.random.default_rng(0), 1e6 * (bench.engine(6000) - bench.engine(1000)) / 5000
+    short, long = (bench.ours(*bare_engine(steps)).seconds for steps in (1000, 6000))
+    rng, engine = np.random.default_rng(0), 1e6 * (long - short) / 5000
     for matches in (256, 2560):
         step = partial(SurrogateArena(matches, rng).step, rng.choice(controls_of(BASIC_MOVES), (matches, 4)))
         cost = 1000 * call_milliseconds(step, 20) / matches

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from benchmarks.timing import Row
+from benchmarks.timing import Bench, Row, runner
 from data.recordings import read_recording
 from data.support import commands
 
@@ -31,12 +31,23 @@ def _microseconds_a_step(read: Callable[[Path], Iterator[Any]], path: Path) -> f
     return 1e6 * min(times)
 
 
+def _row(title: str, path: Path) -> Row:
+    ours, plain = (_microseconds_a_step(read, path) for read in (read_recording, _plain_frames))
+    return Row(f"reading {title}", "µs a step", ours, "plain pickle", plain)
+
+
+def loading(bench: Bench) -> Iterator[Row]:
+    for title, small, flags in (("states", 120, ()), ("images", 10, ("--record_images", "--graphics", "fast"))):
+        for steps in (small, 10 * small):
+            bench.ours(*runner("AI", "AI", "-f", steps, "-s", "match.pkl", *flags))
+            yield _row(f"{steps} steps of our {title}", bench.folder / "match.pkl")
+
+
 def main() -> None:
     parser = commands.parser("benchmarks.recordings", __doc__)
     parser.add_argument("recordings", nargs="+", type=Path, metavar="FILE", help="one pickle a step")
     for path in parser.parse_args().recordings:
-        ours, plain = (_microseconds_a_step(read, path) for read in (read_recording, _plain_frames))
-        print(Row(f"reading {path.name}", "µs a step", ours, "plain pickle", plain))
+        print(_row(path.name, path))
 
 
 if __name__ == "__main__":

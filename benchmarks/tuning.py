@@ -60,7 +60,7 @@ def main() -> None:
     parser.add_argument("agent", nargs="?", default="paper_agent", metavar="AGENT", help="a trained image agent")
     agent = parser.parse_args().agent
     with TemporaryDirectory() as scratch:
-        print(*simulated_camera(Bench(Path(scratch), None), agent), sep="\n")
+        print(*simulated_camera(Bench(Path(scratch)), agent), sep="\n")
 
 
 if __name__ == "__main__":
