@@ -1,6 +1,7 @@
 """The replay command: videos, cameras that are drawn afterwards, and the files that it must leave alone."""
 
 import re
+from itertools import islice
 
 import imageio_ffmpeg
 import numpy as np
@@ -11,6 +12,7 @@ from PIL import Image
 from data.recordings import read_recording, recording_writer
 from tournament.replay.drawing import clock, draw_scene
 from tournament.replay.scenes import images_of, scene_of
+from tournament.replay.video import video_writer
 
 
 def save(path, frames):
@@ -24,6 +26,21 @@ def test_mp4_and_gif_hold_the_chosen_steps(cli, rendered, tmp_path):
         cli("tournament.replay", rendered / "match.pkl", "-o", name, "--start", 20, "--end", 30)
     assert imageio_ffmpeg.count_frames_and_secs(str(tmp_path / "clip.mp4"))[0] == 10
     assert Image.open(tmp_path / "clip.gif").n_frames == 10
+
+
+def test_every_frame_of_a_maps_video_is_the_picture_that_was_drawn(rendered, tmp_path):
+    kept = ("team1_state", "team2_state", "soccer_state", "actions")
+    frames = [{key: frame[key] for key in kept} for frame in islice(read_recording(rendered / "match.pkl"), 0, 60, 4)]
+    with video_writer(tmp_path / "map.mp4") as write:
+        for frame in frames:
+            write(frame)
+    _, *decoded = imageio_ffmpeg.read_frames(str(tmp_path / "map.mp4"))
+    assert len(decoded) == len(frames)
+    for step, (frame, pixels) in enumerate(zip(frames, decoded)):
+        drawn = np.asarray(draw_scene(scene_of(frame), step=step), float)
+        errors = abs(np.frombuffer(pixels, np.uint8).reshape(drawn.shape) - drawn)
+        assert errors.mean() < 3
+        assert errors.mean(-1).max() < 70  # a kart that was left behind on the ice would differ by 120
 
 
 def test_a_video_shows_the_names_the_clock_and_no_hidden_puck(rendered):

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from data.camera import HEIGHT, WIDTH
 
 LABEL_COLOUR, DETECTION_COLOUR = "lime", "red"
+_font = cache(ImageFont.load_default)
 
 
 def mark(image: Image.Image, point: Sequence[float], colour: str, radius: float = 8) -> None:
@@ -17,7 +19,7 @@ def mark(image: Image.Image, point: Sequence[float], colour: str, radius: float 
 
 
 def caption(image: Image.Image, text: str) -> None:
-    ImageDraw.Draw(image).text((4, 2), text, fill="white", stroke_width=2, stroke_fill="black", font_size=14)
+    ImageDraw.Draw(image).text((4, 2), text, fill="white", stroke_width=2, stroke_fill="black", font=_font(14))
 
 
 def contact_sheet(images: Sequence[Image.Image], columns: int = 4) -> Image.Image:

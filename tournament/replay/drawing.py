@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from data import rink
 from data.camera import HEIGHT, WIDTH
 from data.frames import sheets
+from tournament.replay.lettering import Style, font, width_of, write, write_centred
 from tournament.replay.scenes import TEAM_COLOURS, Scene, kart_label
 
 _MAP_SIZE = (WIDTH, 2 * HEIGHT)
@@ -21,7 +22,8 @@ _NAME_WIDTH = 145  # pixels
 _NAME_COLOURS = ("#ff8a80", "#8ab8ff")  # the teams' colours, light enough to read on the background
 _KART_CORNERS = (2.6, -1.8 + 1.6j, -1.8 - 1.6j)  # m, ahead + i * left
 _LABEL_HEIGHT = 13  # pixels
-_font = cache(ImageFont.load_default)
+_LABEL_STYLES = [Style(colour, 12, outline=1) for colour in TEAM_COLOURS]
+_GOAL_STYLE, _SCORE_STYLE, _CLOCK_STYLE = Style("#1d2530", 36), Style("white", 22), Style("#aab6c4", 13)
 
 
 def _pixel(point: complex) -> tuple[float, float]:
@@ -35,7 +37,7 @@ def clock(step: int) -> str:
 
 def _shortened(name: str) -> str:
     text = " ".join(name.encode(errors="replace").decode().split())
-    while _font(16).getlength(text) > _NAME_WIDTH:
+    while font(16).getlength(text) > _NAME_WIDTH:
         text = text.removesuffix("...")[:-1] + "..."
     return text
 
@@ -50,8 +52,8 @@ def _empty_rink(names: tuple[str, str]) -> Image.Image:
     for colour, end in zip(TEAM_COLOURS, (-1j, 1j)):
         posts = [_pixel(end * (rink.GOAL_Z + 0.8) + side * rink.GOAL_HALF_WIDTH) for side in (-1, 1)]
         draw.line(posts, fill=colour, width=6)
-    draw.text((WIDTH / 2 - 46, 22), _shortened(names[0]), _NAME_COLOURS[0], _font(16), "rm")
-    draw.text((WIDTH / 2 + 46, 22), _shortened(names[1]), _NAME_COLOURS[1], _font(16), "lm")
+    draw.text((WIDTH / 2 - 46, 22), _shortened(names[0]), _NAME_COLOURS[0], font(16), "rm")
+    draw.text((WIDTH / 2 + 46, 22), _shortened(names[1]), _NAME_COLOURS[1], font(16), "lm")
     return image
 
 
@@ -60,15 +62,15 @@ def _label(scene: Scene, player: int) -> str:
     return notes.states[player // 2].encode(errors="replace").decode() if notes else ""
 
 
-def _draw_labels(draw: ImageDraw.ImageDraw, scene: Scene) -> None:
+def _draw_labels(image: Image.Image, scene: Scene) -> None:
     """From the top down, each inside the picture and below the one before."""
     free_from = 0.0
     for player in sorted(range(len(scene.karts)), key=lambda player: -scene.karts[player].position.imag):
-        text = f"{player // 2 + 1} {_label(scene, player)}"
+        text, style = f"{player // 2 + 1} {_label(scene, player)}", _LABEL_STYLES[player % 2]
         x, y = _pixel(scene.karts[player].position)
-        x = x + 12 if x < WIDTH / 2 else x - 12 - _font(12).getlength(text)
+        x = x + 12 if x < WIDTH / 2 else x - 12 - width_of(text, style)
         y = max(y, free_from)
-        draw.text((max(x, 0), y), text, TEAM_COLOURS[player % 2], _font(12), "lm", stroke_width=1, stroke_fill="white")
+        write(image, max(x, 0), y, text, style)
         free_from = y + _LABEL_HEIGHT
 
 
@@ -82,13 +84,13 @@ def draw_map(scene: Scene, step: int) -> Image.Image:
     for player, kart in enumerate(scene.karts):
         corners = [_pixel(kart.position + kart.heading * corner) for corner in _KART_CORNERS]
         draw.polygon(corners, fill=TEAM_COLOURS[player % 2])
-    _draw_labels(draw, scene)
+    _draw_labels(image, scene)
     if scene.puck_hidden:
-        draw.text(_pixel(0), "Goal", "#1d2530", _font(36), "mm")
+        write_centred(image, *_pixel(0), ["Goal"], _GOAL_STYLE)
     else:
         draw.circle(_pixel(scene.puck), 4, fill="black")
-    draw.text((WIDTH / 2, 22), "{} : {}".format(*scene.score), "white", _font(22), "mm")
-    draw.text((WIDTH / 2, 48), f"{clock(step)}   step {step}", "#aab6c4", _font(13), "mm")
+    write_centred(image, WIDTH / 2, 22, ["{} : {}".format(*scene.score)], _SCORE_STYLE)
+    write_centred(image, WIDTH / 2, 48, [*clock(step), "   step ", *str(step)], _CLOCK_STYLE)
     return image
 
 
