@@ -78,7 +78,7 @@ def test_boxes_hold_no_cakes_at_first_on_the_engine_or_in_the_surrogate():
         for _ in range(6 * steps):
             game.place_kart(0, box, 1j)
             game.step([Controls()] * 2)
-            real.append(game.snapshot().players[0].powerup_type)
+            real.append(game.snapshot().team_state(0)[0]["kart"]["powerup"]["type"])
     assert real.index(CAKE) >= steps - 1
     karts, boxes = new_karts((200, 1)), np.zeros((200, 1), BOX)
     karts["position"], boxes["position"], boxes["cakeless_time"][:100] = box, box, CAKELESS_SECONDS
