@@ -43,7 +43,7 @@ $(PY):
 	$(PIP) filelock numpy "pillow>=10.4" platformdirs psutil "pybind11>=3.1" "setuptools>=70.1"
 	@echo "python: installing torch and the other packages, alongside the engine"
 	@$(PY) -m tournament.setup & engine=$$!; trap "kill $$engine 2>/dev/null" EXIT; trap "exit 130" INT TERM; \
-	  $(if $(CPU_TORCH),$(PIP) --index-url "$(CPU_TORCH)" torch torchvision &&) $(INSTALL) . && wait $$engine
+	  $(if $(CPU_TORCH),$(PIP) --index-url "$(CPU_TORCH)" "torch<2.16" torchvision &&) $(INSTALL) . && wait $$engine
 	@touch $@
 
 .venv/features: .venv/basics
