@@ -21,7 +21,7 @@ SCHEDULE = Schedule(epochs=2, rate=1e-3, l2=0, crop_share=0, patience=0, seed=0,
 
 @pytest.fixture
 def few(frames, tmp_path, monkeypatch):
-    monkeypatch.setattr(batches, "share_cores", lambda device: 0)
+    monkeypatch.setattr(batches, "loader_options", lambda device: {})
     parts = split(index_episodes([frames], tmp_path))
     return parts._replace(train=parts.train.thinned(8), validation=parts.validation.thinned(4))
 

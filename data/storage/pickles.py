@@ -7,6 +7,7 @@ import gzip
 import io
 import lzma
 import pickle
+import struct
 import sys
 import zipfile
 from collections.abc import Callable, Iterator
@@ -25,6 +26,9 @@ LONGEST_RECORD = 2048 * 2**20  # a whole match with its images, as one list, is 
 LONGEST_COMPRESSED_RECORD = 256 * 2**20  # unpacked; a file can be a thousand times smaller than that
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _ZIP_OPENING = b"PK\x03\x04"
+# torch ends a zip with three records. The middle one says how far into the zip the first lies. `zipfile` cannot be
+# asked, because it takes the end of one zip for that of another of the same length.
+_ZIP_END, _ZIP64_LOCATOR = struct.Struct("<56x4s4xQ4x22x"), b"PK\x06\x07"
 _OLD_TORCH_OPENING = b"\x80\x02\x8a\nl\xfc"
 
 
@@ -78,13 +82,15 @@ def _read_any(file: io.BufferedReader, make_tensor: MakeTensor | None) -> Iterat
 
 def _read_torch_archives(content: bytes, make_tensor: MakeTensor | None) -> Iterator[tuple[int, Any]]:
     """Each call of `torch.save` on an open file adds a zip, and only a zip's end says where it starts."""
-    remaining, edges = io.BytesIO(content), [len(content)]
-    while edges[-1]:
-        remaining.truncate(edges[-1])
-        start = min(member.header_offset for member in zipfile.ZipFile(remaining).infolist())
-        if not 0 <= start < edges[-1]:
-            raise Refused("its zip is damaged")
-        edges.append(start)
+    edges = [len(content)]
+    while edges[-1] >= _ZIP_END.size:
+        end_start = edges[-1] - _ZIP_END.size
+        signature, bytes_before_end = _ZIP_END.unpack_from(content, end_start)
+        if signature != _ZIP64_LOCATOR:
+            break
+        edges.append(max(end_start - bytes_before_end, 0))
+    if edges[-1]:  # reading this part then says what is wrong with it
+        edges.append(0)
     edges.reverse()
     for start, end in zip(edges, edges[1:]):
         yield start, _read_torch_archive(content[start:end], make_tensor)

@@ -31,7 +31,7 @@ _NOT_CODE = shutil.ignore_patterns(".*", "__pycache__", "runs", "venv", "*.zip",
 def _torchscript() -> Iterator[None]:
     """torch would like us to move on from TorchScript, but the course demands it."""
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", message=".*deprecated")
+        warnings.filterwarnings("ignore", message=".*torch.jit")
         yield
 
 

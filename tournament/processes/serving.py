@@ -7,15 +7,17 @@ import errno
 import importlib
 import os
 import socket
+import sys
 import threading
 import time
 import traceback
 from contextlib import suppress
-from typing import Any
+from typing import Any, NoReturn
 
 from data.support import system
 from tournament.match.result import Forfeit, Status
 from tournament.processes.channel import Channel
+from tournament.processes.ending import finish
 
 # A message to the parent is one of these words, or a Status's, with a value.
 OK, REPORT, MACHINE_FAULT = Status.OK.value, "report", "machine fault"
@@ -92,9 +94,9 @@ def _watch(lifeline: socket.socket, orphaned: threading.Event) -> None:
     system.kill_family(os.getpid())
 
 
-def serve(calls: socket.socket, lifeline: socket.socket) -> None:
+def serve(calls: socket.socket, lifeline: socket.socket) -> NoReturn:
     global _channel
-    _channel = Channel(calls)
+    _channel, inherited_modules = Channel(calls), set(sys.modules)
     orphaned, is_finishing = threading.Event(), False
 
     def stop() -> None:
@@ -114,3 +116,4 @@ def serve(calls: socket.socket, lifeline: socket.socket) -> None:
         is_finishing = True
     except _Stopped:
         _send(MACHINE_FAULT, "its process was told to end from outside")
+    finish(inherited_modules)

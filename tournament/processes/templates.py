@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import atexit
 import gc
 import importlib
-import io
 import os
 import socket
 import sys
@@ -104,27 +102,4 @@ def _become_copy(folder: str, environment: dict[str, str] | None, calls: int, li
     os.close(stderr)
     for descriptor in (calls, lifeline):
         os.set_inheritable(descriptor, False)
-    inherited_modules = set(sys.modules)
     serve(socket.socket(fileno=calls), socket.socket(fileno=lifeline))
-    _finish(inherited_modules)
-
-
-def _finish(inherited_modules: set[str]) -> NoReturn:
-    """End as Python does, but leave the template's modules standing. Taking torch apart costs a third of a second."""
-    try:
-        threading._shutdown()  # type: ignore[attr-defined]
-        atexit._run_exitfuncs()
-        _on_open_files("flush")
-        for name in sys.modules.keys() - inherited_modules:
-            del sys.modules[name]
-        gc.collect()
-        _on_open_files("close")
-    finally:
-        os._exit(0)
-
-
-def _on_open_files(method: str) -> None:
-    """The newest first, because it may write through an older one. The template's objects are frozen, so unlisted."""
-    for file in reversed([each for each in gc.get_objects() if issubclass(type(each), io.IOBase)]):
-        with suppress(Exception):
-            getattr(file, method)()

@@ -22,7 +22,7 @@ from vision.contrastive import probes
 from vision.contrastive.model import Embedder, contrastive_loss
 from vision.contrastive.views import Pairs
 from vision.learning.checkpoints import arrays_of, load_checkpoint, save_checkpoint
-from vision.learning.hardware import best_device, share_cores
+from vision.learning.hardware import best_device, loader_options
 from vision.learning.optimiser import Optimiser
 from vision.training.pucknet import ENCODER
 
@@ -74,7 +74,7 @@ class Pretrainer:
         pairs = Pairs(self._train, recipe.method, (recipe.seed, epoch))
         self._model.train()
         with self._progress(f"epoch {epoch + 1}", len(pairs)) as advance:
-            for step, images in enumerate(DataLoader(pairs, None, num_workers=share_cores(self._device))):
+            for step, images in enumerate(DataLoader(pairs, None, **loader_options(self._device))):
                 loss = contrastive_loss(self._model.embed(images.to(self._device)), recipe.temperature)
                 rate = recipe.rate * (1 - (epoch + step / len(pairs)) / recipe.epochs)
                 self._optimiser.step(loss, rate, largest_gradient=10.0)

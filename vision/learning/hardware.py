@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from typing import Any
 
 import torch
 
@@ -19,6 +20,12 @@ def share_cores(device: torch.device) -> int:
     loaders = min(cores - 1, 12 if device.type == "cuda" else (cores + 2) // 3)
     torch.set_num_threads(cores - loaders)
     return loaders
+
+
+def loader_options(device: torch.device) -> dict[str, Any]:
+    """For a DataLoader. A forked process starts at once, where a new one would import torch again at every epoch."""
+    loaders = share_cores(device)
+    return {"num_workers": loaders, "multiprocessing_context": "fork" if loaders and system.CAN_FORK else None}
 
 
 @cache

@@ -12,7 +12,7 @@ from torch.utils.data import DataLoader, Dataset
 from data.camera import HEIGHT, WIDTH
 from data.frames.datasets import Frames
 from vision.contract import Target
-from vision.learning.hardware import share_cores
+from vision.learning.hardware import loader_options
 from vision.training.augment import augment
 from vision.training.crops import FULL, Cut, crop
 from vision.training.samples import sample_of, stack
@@ -61,7 +61,7 @@ class _Loading(Dataset[list[np.ndarray]]):
 
 
 def _load(batches: _Loading, device: torch.device) -> Iterator[Batch]:
-    for arrays in DataLoader(batches, None, num_workers=share_cores(device), collate_fn=list):
+    for arrays in DataLoader(batches, None, collate_fn=list, **loader_options(device)):
         images, *target = map(partial(torch.as_tensor, device=device), arrays)
         yield images, Target(*target)
 

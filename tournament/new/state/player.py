@@ -22,7 +22,7 @@ class Team:
     agent_type = "state"
 
     def __init__(self) -> None:
-        warnings.filterwarnings("ignore", ".*torch.jit.* is deprecated")  # the course demands it
+        warnings.filterwarnings("ignore", ".*torch.jit")  # torch calls it outdated, but the course demands it
         self.policy = torch.jit.load(str(Path(__file__).with_name("network.pt")), map_location="cpu")
 
     def new_match(self, team: int, num_players: int) -> list[str]:
