@@ -24,7 +24,16 @@ _PER_1200 = "/scored_per_1200"
 _DRIVERS_RUN = Path("runs/selfplay")
 _ONLY_FOR_DRIVERS = ("sight", "observation", "start_from", "driver", "rivals")
 # A new critic's first guesses would undo what a clone knows, and a clone is soon ready for opponents at full pace.
-_AGENTS_DEFAULTS = {"samples": 30.0, "warm_up": 0.02, "epsilon": 0.02}
+# The course marks goals against weak teams, so most opponents are scripted, and time costs more.
+_AGENTS_DEFAULTS = {
+    "samples": 20.0,
+    "warm_up": 0.02,
+    "epsilon": 0.03,
+    "scripted_share": 0.8,
+    "discount": 0.99,
+    "rate": 3e-3,
+    "entropy": 0.008,
+}
 
 
 def _line(share_done: float, figures: dict[str, float]) -> str:
