@@ -2,48 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import cycle
-from typing import Any
 
 import numpy as np
 
 from agents.driver.moves import BASIC_MOVES, controls_of
-from benchmarks.timing import Bench, Row, bare_engine, call_milliseconds, runner
+from benchmarks.timing import RELEASE, Bench, Cost, Row, bare_engine, call_milliseconds, runner
+
+# It runs on release 0.1.0 too, and leaves the milliseconds of one call in a file.
+_ACTING = """
+import importlib, pathlib, sys, time, torch
 from data.recordings import read_recording
-from data.storage.weights import save_weights
+torch.set_num_threads(1)
+module, *keys = sys.argv[1:]
+team, seconds = importlib.import_module("agents.teams." + module).Team(), []
+team.new_match(0, 2)
+for step in read_recording(pathlib.Path("match.pkl")):
+    started = time.perf_counter()
+    team.act(step["team1_state"], *map(step.get, keys))
+    seconds.append(time.perf_counter() - started)
+pathlib.Path("milliseconds").write_text(str(1000 * sum(seconds) / len(seconds)))
+"""
 
 
 def act(bench: Bench) -> Iterator[Row]:
-    """On the steps of a real match. The paper's network is untrained, which does not change its cost."""
-    import torch
+    """On one core, over the steps of a real match against a strong team."""
 
-    from agents.teams import one_network, our_agent
-    from vision.detector import KIND, Detector
-    from vision.network import PRESETS, PuckNet
+    def acting(run: Callable[..., Cost | None], *arguments: str) -> float | None:
+        return run("-c", _ACTING, *arguments, cores=1) and float((bench.folder / "milliseconds").read_text())
 
-    torch.set_num_threads(1)
-    bench.ours(*runner("state_agent", "AI", "-f", 60, "-s", "match.pkl", "--record_images", "--graphics", "lit"))
-    steps = cycle(list(read_recording(bench.folder / "match.pkl")))
-    paper = bench.folder / "paper.npz"
-    about = {"preset": "paper", "head": "pucknet", "calibration": [1, 1], "caution": 0}
-    save_weights(paper, KIND, about, PuckNet(PRESETS["paper"]).state_dict())
-
-    def detecting(detector: Detector, calls: int) -> float:
-        return call_milliseconds(lambda: detector(np.stack(next(steps)["team1_images"])), calls) / 2
-
-    def acting(team: Any, calls: int, *keys: str) -> float:
-        team.new_match(0, 2)
-        return call_milliseconds(lambda: team.act(*map(next(steps).get, ("team1_state", *keys))), calls)
-
-    for calls in (12, 120):
-        ours, theirs = (detecting(Detector(model), calls) for model in (None, paper))
-        yield Row(f"detector, {calls} batches of two", "ms/frame", ours, "paper's network", theirs)
-        ours, theirs = (acting(our_agent.Team(model), calls, "team1_images") for model in (None, paper))
-        yield Row(f"our_agent's act, {calls} steps", "ms", ours, "paper's network", theirs)
-        ours = acting(one_network.Team(), 10 * calls, "team2_state", "soccer_state")
-        yield Row(f"state_agent's act, {10 * calls} steps", "ms", ours)
+    for steps in (60, 600):
+        recording = ("-f", steps, "-s", "match.pkl", "--record_images", "--graphics", "lit")
+        bench.ours(*runner("our_agent", "state_agent_0_1", *recording))
+        ours, theirs = (acting(run, "our_agent", "team1_images") for run in (bench.ours, bench.released))
+        yield Row(f"our_agent's act, {steps} steps", "ms", ours or 0, RELEASE, theirs)
+        ours = acting(bench.ours, "one_network", "team2_state", "soccer_state")
+        yield Row(f"state_agent's act, {steps} steps", "ms", ours or 0)
 
 
 def surrogate(bench: Bench) -> Iterator[Row]:
