@@ -135,7 +135,7 @@ def test_an_update_favours_the_move_that_paid():
     choice = distribution.sample()
     paid = (choice.move == 3).float().sum(1)
     optimiser = Optimiser(torch.nn.ModuleList([actor, critic]), [actor.linears[1].weight])
-    rollout = ppo.Rollout(inputs, armed, *choice, distribution.log_prob(choice), inputs[:, 0], paid, paid)
+    rollout = ppo.Rollout(inputs, armed, armed, *choice, distribution.log_prob(choice), inputs[:, 0], paid, paid)
     ppo.update(BASIC, actor, critic, optimiser, rollout, ppo.Step(batch=512, epochs=1, rate=3e-3, entropy_bonus=0))
     assert actor(inputs).mean((0, 1)).argmax() == 3
 

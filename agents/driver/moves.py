@@ -28,6 +28,7 @@ MOVES: dict[str, Action] = {
     "rescue": {"rescue": True},
     "nudge left": {"acceleration": 1.0, "steer": -0.25},
     "nudge right": {"acceleration": 1.0, "steer": 0.25},
+    "wait": {},
 }
 BASIC_MOVES = tuple(MOVES)[:14]  # what a policy file uses if it names none
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _PER_1200 = "/scored_per_1200"
 _DRIVERS_RUN = Path("runs/selfplay")
-_ONLY_FOR_DRIVERS = ("sight", "observation", "start_from", "driver", "rivals")
+_ONLY_FOR_DRIVERS = ("sight", "observation", "start_from", "driver", "rivals", "cover_steps")
 # A new critic's first guesses would undo what a clone knows, and a clone is soon ready for opponents at full pace.
 # The course marks goals against weak teams, so most opponents are scripted, and time costs more.
 _AGENTS_DEFAULTS = {
@@ -77,6 +77,8 @@ def _parse() -> tuple[argparse.Namespace, Settings]:
     settings = Settings.from_options(options)
     if (settings.teams or options.ray) and settings.rink != "engine":
         parser.error("--teams and --ray need --rink engine")
+    if settings.cover_steps and settings.driver != "full":
+        parser.error("--cover_steps needs --driver full. A basic driver's rules make its Spotter wait.")
     state_teams = ["AI", *(name for name, team in SHIPPED.items() if "model" not in team.options)]
     if unknown := set(settings.teams) - set(state_teams):
         parser.error(f"--teams takes {', '.join(state_teams)}, not {', '.join(unknown)}")

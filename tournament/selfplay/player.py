@@ -18,6 +18,7 @@ from tournament.match.rules import Rules
 from tournament.selfplay.acting import for_driver, inputs_of
 from tournament.selfplay.advantages import advantages_of, level
 from tournament.selfplay.choices import Distribution
+from tournament.selfplay.coach import Coach
 from tournament.selfplay.eyes import Eyes
 from tournament.selfplay.opponents import Opponents
 from tournament.selfplay.ppo import Rollout
@@ -31,8 +32,9 @@ class Player:
     """With `eyes`, the actor gets the believed puck. The critic always gets the true one."""
 
     def __init__(
-        self, driver: Driver, arena: Arena, opponents: Opponents, eyes: Eyes | None, device: torch.device
+        self, driver: Driver, arena: Arena, opponents: Opponents, eyes: Eyes | None, coach: Coach, device: torch.device
     ) -> None:
+        self._coach = coach
         self._driver, self._arena, self._opponents, self._eyes, self._device = driver, arena, opponents, eyes, device
         self._uses_tensors = device.type == "cuda" and arena.matches >= _MATCHES_FOR_A_GPU
         self._kinds = {"scripted": opponents.scripted, "self": opponents.selves, "rivals": opponents.rivals}
@@ -73,8 +75,8 @@ class Player:
             observation, before = self._observation, self._scene
             inputs, armed = inputs_of(observation, self._device)
             distribution = Distribution(self._driver, actor(inputs), armed)
-            choice = distribution.sample()
-            rows.append((inputs, armed, *choice, distribution.log_prob(choice), self._critic_inputs))
+            choice, coached = self._coach.correct(observation, distribution.sample())
+            rows.append((inputs, armed, coached, *choice, distribution.log_prob(choice), self._critic_inputs))
             values.append(critic(self._critic_inputs)[:, 0])
             controls, memory = self._driver.decide(observation, for_driver(choice, observation))
             self._outcomes.append(self._step(controls))

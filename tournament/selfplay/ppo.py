@@ -12,7 +12,7 @@ from tournament.selfplay.choices import Distribution
 from vision.learning.optimiser import Optimiser
 
 _CLIP = 0.2
-_VALUE_WEIGHT = 2.0
+_VALUE_WEIGHT, _IMITATION_WEIGHT = 2.0, 0.3
 
 
 class Rollout(NamedTuple):
@@ -20,6 +20,7 @@ class Rollout(NamedTuple):
 
     inputs: Tensor  # (rows, karts, inputs)
     armed: Tensor
+    coached: Tensor  # the move was the coach's, so it is imitated whatever came of it
     moves: Tensor
     fires: Tensor
     log_probs: Tensor
@@ -49,11 +50,18 @@ def update(
             batch = Rollout(*(column.index_select(0, rows) for column in rollout))
             with torch.set_grad_enabled(step.trains_actor):
                 distribution = Distribution(driver, actor(batch.inputs), batch.armed)
-            log_ratio = distribution.log_prob(Choice(batch.moves, batch.fires)) - batch.log_probs
+            log_probs = distribution.log_prob(Choice(batch.moves, batch.fires))
+            log_ratio = (log_probs - batch.log_probs) * ~batch.coached
             ratio, advantage, entropy = log_ratio.exp(), batch.advantages[:, None], distribution.entropy().mean()
             policy_loss = -torch.min(ratio * advantage, ratio.clamp(1 - _CLIP, 1 + _CLIP) * advantage).mean()
             value_loss = (critic(batch.critic_inputs)[:, 0] - batch.returns).square().mean()
-            loss = policy_loss - step.entropy_bonus * entropy + _VALUE_WEIGHT * value_loss
+            imitation_loss = -(log_probs * batch.coached).mean()
+            loss = (
+                policy_loss
+                + _IMITATION_WEIGHT * imitation_loss
+                - step.entropy_bonus * entropy
+                + _VALUE_WEIGHT * value_loss
+            )
             optimiser.step(loss, step.rate, largest_gradient=1.0)
             with torch.no_grad():
                 clipped = ((ratio - 1).abs() > _CLIP).float().mean()

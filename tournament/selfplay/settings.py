@@ -55,6 +55,9 @@ class Settings:
     mate_strength: float = _setting(1.0, "the second kart's pace", type=_SHARE)
     seed: int = _setting(0, "of the random numbers", type=commands.SEED)
     driver: str = _setting("basic", "`full` also learns to fire, to call a rescue and to wait", choices=tuple(DRIVERS))
+    cover_steps: int = _setting(
+        0, "teach a full driver's Spotter to stay home this long at a kick-off", type=commands.number(int, 0, 100)
+    )
     rivals: tuple[str, ...] = _setting(
         (), "policy files to play against, as they play in a match", nargs="+", metavar="FILE"
     )

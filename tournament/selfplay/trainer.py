@@ -17,6 +17,7 @@ from tournament.environment.engine_arena import EngineArena
 from tournament.environment.rewards import GoalReward
 from tournament.own.package import OwnAgent
 from tournament.selfplay import ppo
+from tournament.selfplay.coach import Coach
 from tournament.selfplay.eyes import Eyes
 from tournament.selfplay.learner import Learner
 from tournament.selfplay.opponents import Opponents
@@ -67,7 +68,8 @@ class Trainer:
             settings, learner.driver, self.arena.driven, rng, learner.past_selves, learner.rivals
         )
         eyes = Eyes(self.arena.matches, rng) if settings.sight == "camera" else None
-        self._player = Player(learner.driver, self.arena, self.opponents, eyes, device)
+        coach = Coach(learner.driver, settings.cover_steps, self.arena.matches, device)
+        self._player = Player(learner.driver, self.arena, self.opponents, eyes, coach, device)
 
     def _export(self, name: str) -> None:
         self.learner.export(self.run / f"{name}{self.learner.suffix}")
