@@ -219,6 +219,23 @@ def test_a_basic_rival_plays_a_kick_off_as_its_rules_have_it_in_a_match(tmp_path
     assert moved == [{1}] * COVER_STEPS + [{2}]
 
 
+def test_the_coach_teaches_the_spotter_to_wait_at_kick_offs_and_nowhere_else(tmp_path):
+    settings = replace(TINY, samples=0.1, driver="full", width=192, start_from=str(RELEASED), cover_steps=24)
+    trainer = Trainer(settings, tmp_path)
+
+    def waiting():
+        scene = SurrogateArena(64, np.random.default_rng(0), helps=False).scene()
+        moves = FULL.best(trainer.learner.actor(torch.from_numpy(FULL.observe(scene, None).inputs))).move
+        waits, at_kick_off = (moves == FULL.moves.index("wait")).numpy(), (scene.own.velocity == 0).all(1)
+        return waits[at_kick_off].mean(0).tolist(), waits[~at_kick_off].mean()
+
+    assert waiting() == ([0, 0], 0)
+    for _ in range(trainer.rounds):
+        trainer.train_round()
+    at_kick_off, elsewhere = waiting()
+    assert at_kick_off == [1, 0] and elsewhere < 0.1
+
+
 def test_a_released_driver_scores_on_the_engine_while_it_learns(tmp_path):
     teams = ("AI", "idle_agent")
     settings = Settings(
