@@ -19,6 +19,7 @@ from tournament.engine.game import Controls, Game, Player
 from tournament.selfplay import ppo
 from tournament.selfplay.advantages import GAE_LAMBDA, advantages_of, level
 from tournament.selfplay.choices import Distribution
+from tournament.selfplay.coach import Coach
 from tournament.selfplay.networks import Network, grown_actor, new_actor
 from tournament.selfplay.opponents import Opponents
 from tournament.selfplay.settings import Settings
@@ -126,7 +127,8 @@ def test_levelling_gives_a_quiet_group_of_matches_as_much_say_as_a_noisy_one():
     assert (levelled.sign() == advantages.sign()).all()
 
 
-def test_an_update_favours_the_move_that_paid():
+@pytest.mark.parametrize("is_coached", [False, True])
+def test_an_update_favours_the_move_that_paid_unless_the_coach_showed_another(is_coached):
     torch.manual_seed(0)
     actor, critic, inputs = new_actor(BASIC, 16), Network(80, 16, 1), torch.randn(4096, 2, 80)
     armed = torch.zeros(4096, 2, dtype=torch.bool)
@@ -134,10 +136,13 @@ def test_an_update_favours_the_move_that_paid():
         distribution = Distribution(BASIC, actor(inputs), armed)
     choice = distribution.sample()
     paid = (choice.move == 3).float().sum(1)
+    coached = (choice.move == 5) & is_coached
+    if is_coached:
+        paid = -coached.float().sum(1)
     optimiser = Optimiser(torch.nn.ModuleList([actor, critic]), [actor.linears[1].weight])
-    rollout = ppo.Rollout(inputs, armed, armed, *choice, distribution.log_prob(choice), inputs[:, 0], paid, paid)
+    rollout = ppo.Rollout(inputs, armed, coached, *choice, distribution.log_prob(choice), inputs[:, 0], paid, paid)
     ppo.update(BASIC, actor, critic, optimiser, rollout, ppo.Step(batch=512, epochs=1, rate=3e-3, entropy_bonus=0))
-    assert actor(inputs).mean((0, 1)).argmax() == 3
+    assert actor(inputs).mean((0, 1)).argmax() == (5 if is_coached else 3)
 
 
 def test_a_grown_actor_plays_as_its_file_does():
@@ -219,21 +224,17 @@ def test_a_basic_rival_plays_a_kick_off_as_its_rules_have_it_in_a_match(tmp_path
     assert moved == [{1}] * COVER_STEPS + [{2}]
 
 
-def test_the_coach_teaches_the_spotter_to_wait_at_kick_offs_and_nowhere_else(tmp_path):
-    settings = replace(TINY, samples=0.1, driver="full", width=192, start_from=str(RELEASED), cover_steps=24)
-    trainer = Trainer(settings, tmp_path)
-
-    def waiting():
-        scene = SurrogateArena(64, np.random.default_rng(0), helps=False).scene()
-        moves = FULL.best(trainer.learner.actor(torch.from_numpy(FULL.observe(scene, None).inputs))).move
-        waits, at_kick_off = (moves == FULL.moves.index("wait")).numpy(), (scene.own.velocity == 0).all(1)
-        return waits[at_kick_off].mean(0).tolist(), waits[~at_kick_off].mean()
-
-    assert waiting() == ([0, 0], 0)
-    for _ in range(trainer.rounds):
-        trainer.train_round()
-    at_kick_off, elsewhere = waiting()
-    assert at_kick_off == [1, 0] and elsewhere < 0.1
+def test_the_coach_holds_the_spotter_back_at_a_kick_off_and_then_sends_it_off():
+    scene = SurrogateArena(64, np.random.default_rng(0), helps=False).scene()
+    coach, at_kick_off = Coach(FULL, 4, 64, torch.device("cpu")), (scene.own.velocity == 0).all(1)
+    own_choice, shown = Choice(torch.zeros(64, 2).long(), torch.zeros(64, 2).bool()), []
+    for step in range(8):
+        observation = FULL.observe(scene._replace(restarted=scene.restarted & (step == 0)), None)
+        choice, coached = coach.correct(observation, own_choice)
+        assert (coached == (choice.move != 0)).all()
+        assert not coached[observation.memory.is_chaser | ~at_kick_off[:, None]].any()
+        shown += {FULL.moves[move] for move in choice.move[at_kick_off].amax(1)}
+    assert shown == ["wait"] * 4 + ["straight"] * 3 + [FULL.moves[0]]
 
 
 def test_a_released_driver_scores_on_the_engine_while_it_learns(tmp_path):
