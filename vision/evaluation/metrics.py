@@ -55,7 +55,8 @@ class Evaluation:
         logits, kept = logit(self.detections.confidence.clip(1e-9, 1 - 1e-9)), self.visible & self.detections.found
         if not (kept.any() and self.absent.any()):
             return 0.0
-        wanted, affordable = np.quantile(logits[self.absent], 1 - _FALSE_ALARMS), np.quantile(logits[kept], _LOST)
+        wanted = np.quantile(logits[self.absent], 1 - _FALSE_ALARMS, method="higher")  # few frames prove little
+        affordable = np.quantile(logits[kept], _LOST)
         return float(max(0, min(wanted, affordable)))
 
     def _group(self, chosen: np.ndarray) -> dict[str, Any]:
