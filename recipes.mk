@@ -34,8 +34,8 @@ SELFPLAY := $(PY) -m tournament.selfplay --driver full --width 256 --matches 409
   --entropy 0.004 --difficulty 1 --checkpoint_reward 0 --conceding 1.5 --scripted_share 0.3 --advantages levelled \
   --swapper prioritised --swap_episodes 600 --rivals $(RIVALS) --rival_share 0.5 --cover_steps 30
 
-# About 45 minutes of one core. agents/teams/our_agent.npz is runs/our_agent/policy.npz.
+# About an hour of one core. agents/teams/our_agent.npz is runs/our_agent/policy.npz.
 policies: setup
 	$(SELFPLAY) -o runs/our_agent --start_from agents/teams/forerunner.npz --sight camera --samples 35 --warm_up 0.035
-	$(SELFPLAY) -o runs/state_agent --start_from runs/our_agent --samples 40
+	$(SELFPLAY) -o runs/state_agent --start_from runs/our_agent/policy.npz --samples 50 --warm_up 0.025
 	$(PY) -m tournament.selfplay.export runs/state_agent -o runs/one_network.pt

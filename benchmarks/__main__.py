@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import environments, frames, learning, matches, parts, recordings, submissions, tuning
-from benchmarks.timing import RELEASE_PYTHON, Bench
+from benchmarks.timing import RELEASE_PYTHON, Bench, Row
 from data.support import commands
 
-SUITES = {
+SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "start": matches.start_up,
     "headless": matches.headless,
     "isolated": matches.isolated,

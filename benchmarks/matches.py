@@ -66,7 +66,8 @@ def graphics(bench: Bench) -> Iterator[Row]:
         few, many = _STEPS_DRAWN[look]
         short, long = (run(*bare_engine(steps, look, _DETAILED_KARTS)) for steps in (few, many))
         if short and long:
-            costs[name] = Cost(*((long[field] - short[field]) / (many - few) for field in (0, 1)), long.megabytes)
+            seconds, core_seconds = ((long[field] - short[field]) / (many - few) for field in (0, 1))
+            costs[name] = Cost(seconds, core_seconds, long.megabytes)
     yield from compare("a step in lit, four cameras, detailed karts", costs.pop(""), costs)
 
 

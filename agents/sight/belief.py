@@ -94,7 +94,7 @@ class Belief:
         line = unit(sighting.position - sighting.camera)
         axes = ((line, sighting.range_spread**2), (1j * line, sighting.side_spread**2))
         miss = sighting.position - self._position
-        surprise = sum(along(miss, axis) ** 2 / (self._variance_along(axis)[1] + noise) for axis, noise in axes)
+        surprise = np.add(*(along(miss, axis) ** 2 / (self._variance_along(axis)[1] + noise) for axis, noise in axes))
         slack = 3 * sighting.range_spread + 1  # m by which a true sighting may be off
         on_rink = sighting.seen & (rink.nearest_wall(sighting.position)[0] > -slack)
         accepted, calm = on_rink, surprise < _SURPRISE

@@ -79,7 +79,7 @@ def _zamboni(game: Game, rng: np.random.Generator, throw: Throw) -> Iterator[lis
             spot = complex(rink.inside(np.array(in_view(rng, point, heading, 3, 50)), 2.0))
             game.place_kart(player, spot, unit(focus - spot) * np.exp(1j * rng.normal(0, 0.7)))
         controls = [
-            Controls(rng.uniform(-1, 1), rng.choice([0.0, 1.0]), fire=rng.random() < 0.15) for _ in range(PLAYERS)
+            Controls(rng.uniform(-1, 1), float(rng.choice([0, 1])), fire=rng.random() < 0.15) for _ in range(PLAYERS)
         ]
         for _ in range(_STEPS_AT_A_STOP):
             puck, height = throw(game, rng)

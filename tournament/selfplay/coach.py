@@ -34,5 +34,5 @@ class Coach:
         self._since_kick_off = torch.where(restarted, _LONG_AGO * ~at_rest, self._since_kick_off + 1)
         steps = self._since_kick_off[:, None]
         coached = (steps < self._steps + _LEAVING_STEPS) & ~is_chaser
-        move = torch.where(steps < self._steps, *map(self._driver.moves.index, ("wait", "straight")))
+        move = torch.where(steps < self._steps, self._driver.moves.index("wait"), self._driver.moves.index("straight"))
         return choice._replace(move=torch.where(coached, move, choice.move)), coached

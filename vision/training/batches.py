@@ -28,7 +28,7 @@ def _step_rng(seed: Seed, step: int) -> np.random.Generator:
 
 
 def _cut_at(cuts: Sequence[Cut], seed: Seed, step: int) -> Cut:
-    return cuts[np.random.default_rng([*seed, step, 2]).integers(len(cuts))]
+    return cuts[int(np.random.default_rng([*seed, step, 2]).integers(len(cuts)))]
 
 
 def _vary(batch: Batch, cut: Cut, seed: Seed, step: int) -> Batch:
