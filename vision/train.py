@@ -25,7 +25,7 @@ _DEFAULTS: dict[str, dict[str, float]] = {
     "swift": {"epochs": 15, "crop_share": 0.8, "validate_every": 5, "rate": 6e-3, "patience": 15},
     "other head": _ON_WHOLE_FRAMES | {"rate": 4e-3, "patience": 15},
     "paper": _ON_WHOLE_FRAMES | {"rate": 1e-3, "patience": 5},
-    "agent": _ON_WHOLE_FRAMES | {"epochs": 10, "rate": 8e-3, "patience": 5},
+    "agent": _ON_WHOLE_FRAMES | {"epochs": 6, "rate": 8e-3, "patience": 5},
 }
 _MAY_GROW = ("epochs", "patience")
 _NEWER_SETTINGS = {"batch": 16, "validate_every": 1}  # as they were in runs that do not record them
@@ -56,7 +56,7 @@ def _parse() -> argparse.Namespace:
     add("--preset", choices=("swift", "paper"), help="default: swift; `paper` is the paper's exact network")
     add("--head", help="what it predicts: pucknet (the default), heatmap, pointer, or another in vision.network.HEADS")
     add("--start_from", metavar="RUN", help="begin with the weights of another run, of `vision.pretrain`, or `shipped`")
-    add("--epochs", type=commands.COUNT, help="at most; default: 15, 20 for other presets and heads, or an agent's 10")
+    add("--epochs", type=commands.COUNT, help="at most; default: 15, 20 for other presets and heads, or an agent's 6")
     add("--minutes", type=commands.number(float, 0.001), help="of learning at most; the rate falls to zero by then")
     add("--rate", type=share, help="at first; default: 6e-3, other heads' 4e-3, the paper's 1e-3, an agent's 8e-3")
     add("--l2", type=share, default=1e-6, help="Adam's L2 penalty")

@@ -26,7 +26,7 @@ _ONLY_FOR_DRIVERS = ("sight", "observation", "start_from", "driver", "rivals", "
 # A new critic's first guesses would undo what a clone knows, and a clone is soon ready for opponents at full pace.
 # The course marks goals against weak teams, so most opponents are scripted, and time costs more.
 _AGENTS_DEFAULTS = {
-    "samples": 20.0,
+    "samples": 30.0,
     "warm_up": 0.02,
     "epsilon": 0.03,
     "scripted_share": 0.8,
