@@ -1,4 +1,5 @@
 import json
+import math
 import pickle
 import shutil
 import signal
@@ -66,9 +67,13 @@ def test_the_shipped_driver_scores_from_pixels(cli):
     assert output.endswith("Match results [1, 0]\n")
 
 
-def test_our_agent_scores_from_pixels(rendered):
+def test_our_agent_follows_the_puck_from_pixels(rendered):
     result, frames = json.loads((rendered / "match.json").read_text()), list(read_recording(rendered / "match.pkl"))
-    assert result["score"] == [1, 0]
+    assert result["score"] == frames[-1]["soccer_state"]["score"]
+    pucks = [frame["soccer_state"]["ball"]["location"][::2] for frame in frames[30:60]]
+    believed = [frame["team1_notes"]["belief"][:2] for frame in frames[30:60]]
+    assert math.dist(pucks[0], pucks[-1]) > 20
+    assert sum(map(math.dist, pucks, believed)) / len(pucks) < 0.3
     assert frames[20]["team2_images"][1].shape == (300, 400, 3)
     assert any(label["puck_pixels"] > 20 for label in frames[25]["team1_labels"])
     assert {"kickoff", "chase"} <= {state for frame in frames for state in frame["team1_notes"]["states"]}

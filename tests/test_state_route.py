@@ -18,6 +18,7 @@ from tournament.own.package import load_agent
 from tournament.own.runs import run_folder
 from tournament.own.states import state_of
 from tournament.selfplay import own
+from tournament.selfplay.__main__ import _AGENTS_DEFAULTS
 from tournament.selfplay.settings import Settings
 from tournament.selfplay.trainer import Trainer
 
@@ -166,7 +167,7 @@ def test_from_an_expert_to_a_trained_agent(starter, cli, tmp_path):
     assert (run / "start.pt").read_bytes() == clone != untrained
     assert (run / "best.pt").read_bytes() == (folder / "network.pt").read_bytes()
     # More samples go on with that run, and another network or setting does not.
-    settings = {"samples": 1.0, "matches": 64, "warm_up": 0.02, "epsilon": 0.02}
+    settings = _AGENTS_DEFAULTS | {"samples": 1.0, "matches": 64}
     assert own.resumes(run, agent, Settings(**settings)) and not own.resumes(run, agent, Settings(**settings, seed=1))
     (folder / "network.pt").write_bytes(untrained)
     assert not own.resumes(run, agent, Settings(**settings))

@@ -85,8 +85,9 @@ def use_buttons(karts: Any, index: int, control: Any) -> None:
     needs_help = kart.is_helped and (kart.tilt > 0 or kart.still_steps > _PATIENCE_STEPS)
     if (control.rescue or needs_help) and (kart.stun_time <= 0 or kart.tilt > 0):
         kart.position += _RESCUE_SHIFT * complex(np.random.normal(), np.random.normal())
-        gap, away = wall_gap(kart.position)
-        kart.position += away * max(2 - gap, 0.0)
+        for _ in range(2):  # a net's corner has two walls to keep clear of
+            gap, away = wall_gap(kart.position)
+            kart.position += away * max(2 - gap, 0.0)
         kart.heading, kart.stun_time, kart.tilt, kart.still_steps = kart.north, _RESCUE_SECONDS, 0, 0
     if not control.fire or kart.stun_time > 0:
         return
