@@ -38,9 +38,10 @@ def test_every_frame_of_a_maps_video_is_the_picture_that_was_drawn(rendered, tmp
     assert len(decoded) == len(frames)
     for step, (frame, pixels) in enumerate(zip(frames, decoded)):
         drawn = np.asarray(draw_scene(scene_of(frame), step=step), float)
-        errors = abs(np.frombuffer(pixels, np.uint8).reshape(drawn.shape) - drawn)
-        assert errors.mean() < 3
-        assert errors.mean(-1).max() < 70  # a kart that was left behind on the ice would differ by 120
+        errors = np.frombuffer(pixels, np.uint8).reshape(drawn.shape) - drawn
+        assert abs(errors).mean() < 3
+        # Video keeps colour at half the size, so only the brightness is true to the pixel.
+        assert abs(errors @ [0.299, 0.587, 0.114]).max() < 70  # a kart that was left behind would differ by 120
 
 
 def test_a_video_shows_the_names_the_clock_and_no_hidden_puck(rendered):

@@ -20,7 +20,7 @@ from tournament.replay.scenes import images_of, scene_of
 
 _H264 = ["-c:v", "libx264", "-preset", "veryfast", "-crf", "25", "-pix_fmt", "yuv420p"]
 # A map is flat and mostly still, so the quickest search compresses it well enough.
-_H264_OF_A_MAP = ["-c:v", "libx264", "-preset", "ultrafast", "-tune", "zerolatency", "-qp", "23", "-threads", "1"]
+_H264_OF_A_MAP = ["-c:v", "libx264", "-preset", "ultrafast", "-tune", "zerolatency", "-qp", "27", "-threads", "1"]
 # A palette for each frame lets ffmpeg stream, where one for the whole clip would hold it all in memory.
 _GIF_FILTER = (
     "scale=iw*0.6:-1,split[a][b];[a]palettegen=stats_mode=single:max_colors=96[p];[b][p]paletteuse=new=1:dither=none"
