@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from benchmarks.timing import RELEASE, Baselines, Bench, Row, at_two_sizes, bare_engine, compare
+from data.storage.files import read_json
 
 
 def _collect(frames: int, graphics: str, folder: str) -> tuple[object, ...]:
@@ -39,11 +40,15 @@ collection_in_lit, collection_in_fast = partial(_collection, graphics="lit"), pa
 
 
 def training(bench: Bench) -> Iterator[Row]:
-    for frames in (60, 600):
-        bench.ours(*_collect(frames, "fast", "frames"))
-        command = ("-m", "vision.train", f"frames{frames}", "--epochs", 3, "-o")
-        baselines = {
-            "paper's network": bench.ours(*command, f"paper{frames}", "--preset", "paper"),
-            RELEASE: bench.released(*command, f"theirs{frames}"),
-        }
-        yield from compare(f"training, 3 epochs of {frames} frames", bench.ours(*command, f"ours{frames}"), baselines)
+    """Each release with its own defaults, and then its error on the frames that it held back."""
+    for frames in (240, 2400):
+        data = f"frames{frames}"
+        bench.ours("-m", "tournament.collect", "zamboni", "spotter_trainer", "-n", frames // 2, "-o", data)
+        costs, errors = [], []
+        for name, run in ((f"ours{frames}", bench.ours), (f"theirs{frames}", bench.released)):
+            costs.append(run("-m", "vision.train", data, "-o", name))
+            scored = run("-m", "vision.evaluate", data, "--model", name, "--json", f"{name}.json")
+            errors.append(scored and read_json(bench.folder / f"{name}.json")["mae_px"])
+        assert costs[0] and errors[0]
+        yield from compare(f"training on {frames} frames", costs[0], {RELEASE: costs[1]})
+        yield Row("  its mean error", "px", errors[0], RELEASE, errors[1])
