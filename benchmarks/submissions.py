@@ -11,7 +11,9 @@ from benchmarks.timing import RELEASE, Bench, Row, at_two_sizes, compare
 
 
 def check(bench: Bench) -> Iterator[Row]:
-    command = ("-m", "tournament.check", trivial_team(bench.folder), "-f")
+    """Of the state starter, because a state agent that is not a network fails the check."""
+    bench.ours("-m", "tournament.new", "my_state_agent")
+    command = ("-m", "tournament.check", "my_state_agent", "-f")
     baselines = {RELEASE: partial(bench.released, *command)}
     yield from at_two_sizes("check, {} steps a match", 80, partial(bench.ours, *command), baselines)
 
@@ -21,11 +23,11 @@ def bundle(bench: Bench) -> Iterator[Row]:
     team = trivial_team(bench.folder)
     with (bench.folder / team / "__init__.py").open("a") as code:
         code.write("import pathlib\nWEIGHTS = pathlib.Path(__file__).with_name('weights.th').read_bytes()\n")
-    for megabytes in (1, 10):
-        (bench.folder / team / "weights.th").write_bytes(os.urandom(megabytes * 10**6))
+    for kilobytes in (900, 9000):
+        (bench.folder / team / "weights.th").write_bytes(os.urandom(kilobytes * 1000))
         command = ("-m", "tournament.bundle", team, "-o")
         ours, theirs = bench.ours(*command, "ours.zip"), bench.released(*command, "theirs.zip")
-        yield from compare(f"bundle, {megabytes} MB of weights", ours, {RELEASE: theirs})
+        yield from compare(f"bundle, {kilobytes} kB of weights", ours, {RELEASE: theirs})
 
 
 def grade(bench: Bench) -> Iterator[Row]:
