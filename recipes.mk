@@ -15,7 +15,7 @@ detector: setup
 	$(PY) -m vision.train runs/frames -o runs/detector --start_from runs/released_detector.npz \
 	  --crop_share 0 --epochs 4 --rate 5e-4 --validate_every 2
 
-# About 20 minutes of one core. The results are pointer_agent.npz and heatmap_agent.npz in agents/teams.
+# About 20 minutes of one core. agents/teams/pointer_agent.npz is the first result. The heatmap's weights are 0.1.0's.
 heads: setup
 	$(COLLECT) zamboni spotter_trainer -n 6000 --graphics lit -o runs/head_frames
 	$(PY) -m vision.train runs/head_frames -o runs/pointer --head pointer --start_from shipped --epochs 3 --rate 3e-3

@@ -46,6 +46,7 @@ class Host:
         self._clock, self._seeds, self._watcher = system.own_clock(), Seeds(seed), Watcher(plan.folder)
         self._notices: Notices = {}
         warnings.filterwarnings("ignore", module=take_actions.__module__)  # torch's, about how we read a tensor
+        warnings.filterwarnings("ignore", module=r"torch\.jit\.")  # that TorchScript is outdated; the course demands it
         self._is_judged = not plan.shipped_class
         with self._running_its_code():
             self._team = self.make_team(plan)
