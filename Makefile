@@ -20,8 +20,9 @@ engine: .venv/basics
 
 setup: engine .venv/features
 
+# One thread for each worker, because torch's threads spin while they wait for a busy core.
 test: setup .venv/tools
-	$(PY) -m pytest -q -n auto --maxprocesses 4 --dist worksteal
+	OMP_NUM_THREADS=1 $(PY) -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: setup .venv/tools
 	.venv/bin/ruff check .
